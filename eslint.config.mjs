@@ -5,8 +5,8 @@ import tseslint from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', 'e2e/**', 'lib/testing/**'];
 
 /** Data moves one way: a folder of lib may import only those before it here. */
-const ENGINE = ['case', 'tokenizer', 'chat', 'assembly', 'importers', 'diagnosis', 'capacity'];
-const LIB = [...ENGINE, 'inference', 'wording', 'storage', 'worker', 'server', 'cli', 'testing'];
+const ENGINE = ['case', 'tokenizer', 'chat', 'relevance', 'results', 'assembly', 'importers', 'diagnosis', 'comparison', 'capacity'];
+const LIB = [...ENGINE, 'inference', 'wording', 'storage', 'worker', 'server', 'cli', 'package', 'testing'];
 
 /** Views share only `ui`, `state` and `token-text`; `workbench` puts them together. */
 const VIEWS = [

@@ -40,13 +40,12 @@ function install() {
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run');
 }
 
-/** @returns {Promise<void>} */
-async function buildCli() {
-  if (!isStale('dist/cli/main.mjs', CLI_SOURCES)) return;
+/** @type {(entry: string, outfile: string, firstLine?: string) => Promise<void>} */
+async function bundle(entry, outfile, firstLine = '') {
   const { build } = await import('esbuild');
   await build({
-    entryPoints: ['lib/cli/main.ts'],
-    outfile: 'dist/cli/main.mjs',
+    entryPoints: [entry],
+    outfile,
     bundle: true,
     minify: true,
     platform: 'node',
@@ -55,9 +54,27 @@ async function buildCli() {
     mainFields: ['module', 'main'],
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: {
-      js: "#!/usr/bin/env node\nimport { createRequire } from 'node:module'; const require = createRequire(import.meta.url);",
+      js: `${firstLine}import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);`,
     },
   });
+}
+
+/** @returns {Promise<void>} */
+async function buildCli() {
+  if (isStale('dist/cli/main.mjs', CLI_SOURCES))
+    await bundle('lib/cli/main.ts', 'dist/cli/main.mjs', '#!/usr/bin/env node\n');
+}
+
+/** @returns {Promise<void>} */
+async function buildExport() {
+  if (!isStale('dist/engine/index.d.mts', CLI_SOURCES)) return;
+  await bundle('lib/package/index.ts', 'dist/engine/index.mjs');
+  const { generateDtsBundle } = await import('dts-bundle-generator');
+  const entry = { filePath: 'lib/package/index.ts', output: { noBanner: true, exportReferencedTypes: false } };
+  writeFileSync(
+    'dist/engine/index.d.mts',
+    generateDtsBundle([entry], { preferredConfigPath: 'lib/package/tsconfig.json' }).join(''),
+  );
 }
 
 /** @returns {void} */
@@ -83,5 +100,7 @@ export async function prepare(goal) {
   process.chdir(path.resolve(import.meta.dirname, '..'));
   install();
   if (goal !== 'install') await buildCli();
-  if (goal === 'app') buildWeb();
+  if (goal !== 'app') return;
+  await buildExport();
+  buildWeb();
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { isImported } from '@/lib/case/case';
-import { withValue } from '@/lib/case/edits';
+import { withValue } from '@/lib/case/paths';
 import { edit, useCase } from '../state/case-store';
 import { Button } from '../ui/button';
 import { INPUT, Popover } from '../ui/overlays';

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
-import { withOutputLimit, withValue } from '@/lib/case/edits';
+import { withOutputLimit } from '@/lib/case/edits';
+import { withValue } from '@/lib/case/paths';
 import { CAPPED_LAYERS, CAPS, tokensUnder } from '@/lib/case/plan';
 import type { BudgetField } from '@/lib/case/prompt';
 import type { Inspection } from '@/lib/worker/inspection';

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { valueAt, withValue } from '@/lib/case/edits';
+import { valueAt, withValue } from '@/lib/case/paths';
 import { problemOf, type Problem } from '@/lib/case/input-error';
 import { checkText, problemText, reasonText } from '@/lib/wording/sentences';
 import type { Field } from '@/lib/worker/block-views';

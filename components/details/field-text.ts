@@ -1,6 +1,7 @@
 // Reads and writes one editable text of a case.
 import { isImported, parseCase, type Case } from '@/lib/case/case';
-import { valueAt, withRequestJson, withValue } from '@/lib/case/edits';
+import { withRequestJson } from '@/lib/case/edits';
+import { valueAt, withValue } from '@/lib/case/paths';
 import { jsonSourceAt, parseJson, toPlain } from '@/lib/case/json';
 import { indentJson } from '@/lib/case/json-spelling';
 import { contentText } from '@/lib/chat/read-request';

@@ -16,7 +16,7 @@ const TONE: Record<Finding['severity'], Tone> = { error: 'bad', warning: 'warn',
 const MAX_SHOWN = 50;
 
 function changeText(t: Translate, change: Change): string {
-  return change.kind === 'require' ? t('fixes.require') : t(`fixes.${change.kind}`, { tokens: change.tokens });
+  return t(`fixes.${change.kind}`, { tokens: 'tokens' in change ? change.tokens : 0 });
 }
 
 export const FindingsPanel = memo(function FindingsPanel({

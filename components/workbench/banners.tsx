@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
-import { withValue } from '@/lib/case/edits';
+import { withValue } from '@/lib/case/paths';
 import type { Problem } from '@/lib/case/input-error';
 import { problemText } from '@/lib/wording/sentences';
 import { downloadCase } from '../library/download';

@@ -1,6 +1,7 @@
-import { isKind, type Block } from '../case/block';
+import { isKind, type Block, type SummaryBlock } from '../case/block';
 import type { Asker } from '../case/case';
 import { InputError } from '../case/input-error';
+import { revisionOf } from './history-rules';
 
 export type DenialReason = 'org' | 'user' | 'session' | 'scope' | 'document' | 'unowned' | 'source';
 
@@ -60,10 +61,18 @@ function denySummariesOfDenied(blocks: Block[], reasons: (DenialReason | undefin
     if (!isKind(block, 'summary')) return;
     for (const source of block.made_from ?? []) summariesOf.set(source, [...(summariesOf.get(source) ?? []), index]);
   });
+  // Two users may each have a `turn-1`. A recorded revision tells which of them a summary was made from.
+  const isFromNamesake = ({ revisions }: SummaryBlock, id: string): boolean =>
+    revisions?.[id] !== undefined &&
+    blocks.some(
+      (block, index) =>
+        block.id === id && !reasons[index] && block.kind === 'history' && revisionOf(block) === revisions[id],
+    );
   // A Set's loop also visits what is added during it.
   const deniedIds = new Set(blocks.filter((_, index) => reasons[index]).map(({ id }) => id));
   for (const id of deniedIds) {
     for (const index of summariesOf.get(id) ?? []) {
+      if (isFromNamesake(blocks[index] as SummaryBlock, id)) continue;
       reasons[index] ??= 'source';
       deniedIds.add(blocks[index]!.id);
     }

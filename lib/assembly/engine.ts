@@ -2,9 +2,13 @@ import { isImported, type Case } from '../case/case';
 import type { Plan } from '../case/plan';
 import type { PromptTokens } from '../chat/prompt-tokens';
 import type { ChatRequest } from '../chat/read-request';
+import { Extractor } from '../relevance/extract';
+import { ResultWriter } from '../results/result-writer';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 import type { Denial } from './access';
+import type { HelperCall } from './helpers';
 import { IncrementalMeter, type Meter } from './meter';
+import { Neutraliser } from './neutraliser';
 import { planAssembled } from './plan-assembled';
 import { planImported } from './plan-imported';
 import type { PromptLibrary } from './prompts';
@@ -13,6 +17,9 @@ export interface Engine {
   tokenizer: Tokenizer;
   meter: Meter;
   prompts: PromptLibrary;
+  neutraliser: Neutraliser;
+  extractor: Extractor;
+  results: ResultWriter;
 }
 
 export interface Planned {
@@ -21,12 +28,24 @@ export interface Planned {
   prompt: PromptTokens;
   /** For the local view only. Never part of the plan. */
   denied: Denial[];
+  /** The helper steps that have yet to be run. The later ones may change once the first has its answer. */
+  calls: HelperCall[];
   /** What was read of an imported request. */
   imported?: ChatRequest;
 }
 
 export function createEngine(tokenizer: Tokenizer, prompts: PromptLibrary): Engine {
-  return { tokenizer, prompts, meter: new IncrementalMeter(tokenizer) };
+  const neutraliser = new Neutraliser(tokenizer.markers);
+  // A line break follows a result, and may merge with its end.
+  const results = new ResultWriter((text) => tokenizer.count(`${neutraliser.clean(text, () => undefined)}\n`));
+  return {
+    tokenizer,
+    prompts,
+    neutraliser,
+    results,
+    meter: new IncrementalMeter(tokenizer),
+    extractor: new Extractor(tokenizer),
+  };
 }
 
 /** Plans a case. The same case and prompts always give the same plan. */

@@ -1,11 +1,10 @@
 import { isKind, type Block, type DocumentBlock } from '../case/block';
 import { compareToNow } from '../case/dates';
-import type { Decision } from '../case/plan';
-
-export type Exclusion = Pick<Decision, 'reason' | 'params'>;
+import type { Verdict } from '../case/plan';
+import { excluded } from './candidate';
 
 /** Expired and superseded documents, by id. Without `now`, no date can rule a document in or out. */
-export function outdatedDocuments(blocks: Block[], now: string | undefined): Map<string, Exclusion> {
+export function outdatedDocuments(blocks: Block[], now: string | undefined): Map<string, Verdict> {
   const documents = blocks.filter((block) => isKind(block, 'document'));
   const hasExpired = ({ expires }: DocumentBlock): boolean => !!expires && !!now && compareToNow(expires, now) < 0;
   const hasBegun = ({ effective }: DocumentBlock): boolean =>
@@ -22,11 +21,11 @@ export function outdatedDocuments(blocks: Block[], now: string | undefined): Map
     }
   }
 
-  const outdated = new Map<string, Exclusion>();
+  const outdated = new Map<string, Verdict>();
   for (const document of documents) {
     const successor = successors.get(document.id) ?? successors.get(document.document ?? document.id);
-    if (successor) outdated.set(document.id, { reason: 'superseded', params: { by: successor.id } });
-    else if (hasExpired(document)) outdated.set(document.id, { reason: 'expired', params: { on: document.expires! } });
+    if (successor) outdated.set(document.id, excluded('superseded', { by: successor.id }));
+    else if (hasExpired(document)) outdated.set(document.id, excluded('expired', { on: document.expires! }));
   }
   return outdated;
 }

@@ -1,117 +1,182 @@
 // The budget rules: each block is tried against the whole request as it would then stand.
-import { isKind, isKnown, type Block, type KnownBlock } from '../case/block';
+import { isKind, isKnown, LAYER_OF_KIND, type KnownBlock } from '../case/block';
 import {
+  CAP_OF_LAYER,
   CAPS,
   fails,
-  inputRoom,
+  isSent,
   tokensUnder,
   totalTokens,
+  type BlockLayer,
   type Cap,
   type Check,
   type Decision,
   type LayerTokens,
+  type Plan,
+  type Verdict,
 } from '../case/plan';
-import { LAYER_OF_KIND, type Draft } from './draft';
-import { KeptTexts, outdatedDocuments, type Exclusion } from './evidence-rules';
-import { inTryingOrder } from './order';
-import type { Settings } from './settings';
+import { excluded, kept, type Candidate } from './candidate';
+import { EMPTY_DRAFT, type Draft } from './draft';
+import { KeptTexts } from './evidence-rules';
+import { groupKey } from './order';
 
 export interface Packer {
   add(draft: Draft, block: KnownBlock): Draft;
   measure(draft: Draft): LayerTokens;
 }
 
+export interface Limits {
+  /** The most input that fits. */
+  room: number;
+  caps: Plan['caps'];
+  /** Lower caps, from which required blocks are exempt. */
+  optionalCaps?: Plan['caps'];
+  /** Room that other layers must leave for each layer, until its blocks have been tried. */
+  held?: Partial<Record<BlockLayer, number>>;
+  keepsDuplicates?: boolean;
+}
+
 export interface Packed {
-  draft: Draft;
+  /** In step with `decisions`. */
+  candidates: Candidate[];
   decisions: Decision[];
+  draft: Draft;
+  layers: LayerTokens;
   /** The limits that the persona, rules and question break on their own. */
   brokenByFixedText: Check[];
   /** Required blocks that are not in the request, nor is a duplicate of theirs. */
   missing: string[];
 }
 
-const CAP_OF_KIND = { document: 'rag_max', history: 'history_max', summary: 'history_max', tool: 'tools_max' } as const;
+/** The rules that depend on what has gone in so far. */
+class Dependencies {
+  private readonly texts = new KeptTexts();
+  private readonly groups = new Set<string>();
+  private failedTurn?: string;
 
-export function pack(blocks: Block[], settings: Settings, now: string | undefined, packer: Packer): Packed {
-  const room = inputRoom(settings);
-  const checksFor = (before: LayerTokens | undefined, after: LayerTokens, caps: Cap[]): Check[] => {
-    const check = (against: Check['against'], limit: number, count: (layers: LayerTokens) => number): Check => {
-      const used = before ? count(before) : 0;
-      return { against, limit, used, needed: count(after) - used };
-    };
-    const capChecks = caps.map((cap) => check(cap, settings.caps[cap]!, (layers) => tokensUnder(cap, layers)));
-    return [...capChecks, check('window', room, totalTokens)];
-  };
+  constructor(private readonly keepsDuplicates: boolean) {}
 
-  let draft: Draft = { evidenceCount: 0 };
+  ruleOut({ block, original }: Candidate): Verdict | undefined {
+    if (isKind(block, 'document')) {
+      const twin = this.keepsDuplicates ? undefined : this.texts.twinOf(original ?? block);
+      return twin ? excluded('duplicate', { of: twin }) : undefined;
+    }
+    if (isKind(block, 'guideline') && block.group && !this.groups.has(groupKey(block.group)))
+      return excluded('tools_absent', { group: block.group });
+    return this.failedTurn && block.kind === 'history'
+      ? excluded('older_than_dropped', { turn: this.failedTurn })
+      : undefined;
+  }
+
+  record({ block, original }: Candidate, fits: boolean): void {
+    if (!fits) this.failedTurn ??= block.kind === 'history' ? block.id : undefined;
+    else if (isKind(block, 'document')) this.texts.add(original ?? block);
+    else if (isKind(block, 'tool') && block.group) this.groups.add(groupKey(block.group));
+  }
+}
+
+/** What is still held for each layer, as blocks are tried. */
+class Holds {
+  private readonly left: Map<BlockLayer, number>;
+  private readonly lastIndex = new Map<BlockLayer, number>();
+
+  constructor(held: Limits['held'] = {}, candidates: Candidate[]) {
+    this.left = new Map(Object.entries(held) as [BlockLayer, number][]);
+    if (this.left.size > 0)
+      candidates.forEach(({ block }, index) => isKnown(block) && this.lastIndex.set(LAYER_OF_KIND[block.kind], index));
+  }
+
+  forOthers(layer: BlockLayer, index: number): number {
+    let sum = 0;
+    for (const [other, tokens] of this.left) if (other !== layer && this.lastIndex.get(other)! > index) sum += tokens;
+    return sum;
+  }
+
+  take(layer: BlockLayer, tokens: number): void {
+    if (this.left.has(layer)) this.left.set(layer, Math.max(0, this.left.get(layer)! - tokens));
+  }
+}
+
+function checksFor(before: LayerTokens | undefined, after: LayerTokens, caps: Plan['caps'], room: number): Check[] {
+  const checks: Check[] = [];
+  for (const against of CAPS) {
+    const limit = caps[against];
+    if (limit === undefined) continue;
+    const used = before ? tokensUnder(against, before) : 0;
+    checks.push({ against, limit, used, needed: tokensUnder(against, after) - used });
+  }
+  const used = before ? totalTokens(before) : 0;
+  checks.push({ against: 'window', limit: room, used, needed: totalTokens(after) - used });
+  return checks;
+}
+
+function whyNoRoom({ against, limit, used, needed }: Check, held: number): Verdict {
+  const params = { needed, left: Math.max(0, limit - used), cap: against };
+  if (against !== 'window') return excluded('over_cap', params);
+  return held > 0 && used + needed <= limit + held
+    ? excluded('held_for_others', { ...params, held })
+    : excluded('over_window', params);
+}
+
+export function pack(candidates: Candidate[], limits: Limits, packer: Packer): Packed {
+  let draft = EMPTY_DRAFT;
   let layers = packer.measure(draft);
-  const setCaps = CAPS.filter((cap) => settings.caps[cap] !== undefined);
-  const brokenByFixedText = checksFor(undefined, layers, setCaps).filter(fails);
-  const liveCaps = setCaps.filter((cap) => !brokenByFixedText.some(({ against }) => against === cap));
+  const brokenByFixedText = checksFor(undefined, layers, limits.caps, limits.room).filter(fails);
+  const caps = { ...limits.caps };
+  for (const { against } of brokenByFixedText) delete caps[against as Cap];
+  const dependencies = new Dependencies(!!limits.keepsDuplicates);
+  const holds = new Holds(limits.held, candidates);
 
-  const outdated = outdatedDocuments(blocks, now);
-  const keptTexts = new KeptTexts();
-  let failedTurn: string | undefined;
-
-  const candidates = inTryingOrder(blocks);
-  const decisions = candidates.map(({ block, required }, index): Decision => {
-    const { id, kind } = block;
+  const decisions = candidates.map((candidate, index): Decision => {
+    const { block, required } = candidate;
+    const { id } = block;
     const order = index + 1;
     if (!isKnown(block)) {
-      return {
-        id,
-        outcome: 'excluded',
-        reason: 'unknown_kind',
-        params: { kind },
-        tokens: null,
-        order,
-        required,
-        checks: [],
-      };
+      const verdict = candidate.ruledOut ?? excluded('unknown_kind', { kind: block.kind });
+      return { id, ...verdict, tokens: null, order, required, checks: [] };
     }
     const layer = LAYER_OF_KIND[block.kind];
     const next = packer.add(draft, block);
     const after = packer.measure(next);
     const tokens = after[layer] - layers[layer];
-    // A join can move a token between layers, so every cap is checked; only the block's own, or a broken one, is shown.
-    const checks = checksFor(layers, after, liveCaps).filter(
-      (check) => check.against === 'window' || check.against === CAP_OF_KIND[block.kind] || fails(check),
-    );
-    const twin = block.kind === 'document' ? keptTexts.twinOf(block) : undefined;
-    const ruledOut: Exclusion | undefined =
-      outdated.get(id) ??
-      (twin ? { reason: 'duplicate', params: { of: twin } } : undefined) ??
-      (failedTurn && kind === 'history' ? { reason: 'older_than_dropped', params: { turn: failedTurn } } : undefined);
-    if (ruledOut) return { id, layer, outcome: 'excluded', ...ruledOut, tokens, order, required, checks: [] };
-
-    const failed = checks.find(fails);
-    if (failed) {
-      if (kind === 'history') failedTurn = id;
-      const params = { needed: failed.needed, left: Math.max(0, failed.limit - failed.used), cap: failed.against };
-      const reason = failed.against === 'window' ? 'over_window' : 'over_cap';
-      return { id, layer, outcome: 'excluded', reason, params, tokens, order, required, checks };
-    }
-    draft = next;
-    layers = after;
-    if (block.kind === 'document') keptTexts.add(block);
-    const citation = kind === 'document' ? draft.evidenceCount : undefined;
-    return {
+    const decide = ({ outcome, reason, params }: Verdict, checks: Check[]): Decision => ({
       id,
       layer,
-      outcome: 'kept',
-      reason: required ? 'required' : 'fits',
-      params: {},
+      outcome,
+      reason,
+      params,
       tokens,
       order,
       required,
-      citation,
       checks,
-    };
+    });
+    const ruledOut = candidate.ruledOut ?? dependencies.ruleOut(candidate);
+    if (ruledOut) return decide(ruledOut, []);
+
+    const ownCap = CAP_OF_LAYER[layer];
+    const lowered = required ? undefined : limits.optionalCaps?.[ownCap];
+    const held = required ? 0 : holds.forOthers(layer, index);
+    const inForce = lowered === undefined ? caps : { ...caps, [ownCap]: lowered };
+    // A join can move a token between layers, so every cap is checked; only the block's own, or a broken one, is shown.
+    const checks = checksFor(layers, after, inForce, limits.room - held).filter(
+      (check) => check.against === 'window' || check.against === ownCap || fails(check),
+    );
+    const failed = checks.find(fails);
+    dependencies.record(candidate, !failed);
+    if (failed) return decide(whyNoRoom(failed, held), checks);
+    if (!required) holds.take(layer, checks.at(-1)!.needed);
+    draft = next;
+    layers = after;
+    const decision = decide(candidate.ifSent ?? kept(required ? 'required' : 'fits'), checks);
+    if (block.kind === 'document') decision.citation = draft.evidence.count;
+    return decision;
   });
 
-  const hasKeptTwin = (block: Block): boolean => isKind(block, 'document') && keptTexts.twinOf(block) !== undefined;
+  // A twin satisfies a required document, and notes are required only along with their tools.
+  const isExcused = (candidate: Candidate): boolean =>
+    candidate.block.kind !== 'history' && dependencies.ruleOut(candidate) !== undefined;
   const missing = candidates
-    .filter(({ block, required }, index) => required && decisions[index]!.outcome !== 'kept' && !hasKeptTwin(block))
+    .filter((candidate, index) => candidate.required && !isSent(decisions[index]!) && !isExcused(candidate))
     .map(({ block }) => block.id);
-  return { draft, decisions, brokenByFixedText, missing };
+  return { candidates, decisions, draft, layers, brokenByFixedText, missing };
 }

@@ -1,60 +1,102 @@
 import { isKind, type Block } from '../case/block';
 import type { AssembledCase } from '../case/case';
 import { digestOf } from '../case/digest';
-import { isRecord } from '../case/fields';
 import { requireModel } from '../case/models';
-import type { Notice, Plan } from '../case/plan';
-import type { Prompt } from '../case/prompt';
+import { isSent, type Decision, type Notice, type Plan } from '../case/plan';
+import { policiesOf, type Policies } from '../case/policies';
 import { tokenizePrompt } from '../chat/prompt-tokens';
 import { Qwen3ChatMl } from '../chat/qwen3-chatml';
+import { queryOf } from '../relevance/rank';
 import { deniedBlocks, permittedBlocks } from './access';
-import { cleanMessages, composer, withBlock, type Clean } from './draft';
+import { allocate } from './allocation';
+import type { Candidate } from './candidate';
+import { candidatesFor } from './candidates';
+import { composer } from './composer';
+import { Drafter } from './draft';
 import type { Engine, Planned } from './engine';
+import { expressionsOf } from './evidence-formats';
+import { EvidenceWriter } from './evidence-writer';
+import { Helpers } from './helpers';
 import { fixedId, layOut } from './layout';
-import { Neutraliser } from './neutraliser';
-import { pack, type Packed } from './pack';
+import { cleanMessages } from './messages';
+import { cautions, excesses, shortfalls } from './notices';
+import { relieveOverflow } from './overflow';
+import { turnsIn } from './overflow-history';
+import type { Packed, Packer } from './pack';
 import { requestBody } from './request-body';
-import { settingsOf, type Settings } from './settings';
+import { settingsOf } from './settings';
+import { encodeResults } from './tool-results';
 
-export function planAssembled(subject: AssembledCase, { tokenizer, meter, prompts }: Engine): Planned {
+const RECENT_QUESTIONS = 3;
+
+export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
+  const { tokenizer, meter, neutraliser, extractor } = engine;
   const denied = deniedBlocks(subject.blocks, subject.asker);
   const blocks = permittedBlocks(subject.blocks, denied);
   const model = requireModel(subject.model);
-  const resolved = prompts.resolve(subject.prompt);
-  const settings = settingsOf(subject, resolved.prompt, model);
-  const neutraliser = new Neutraliser(tokenizer.markers);
-  const layout = layOut(subject, resolved, neutraliser);
-  const markersIn = new Map<string, string>();
-  const cleanerFor =
-    (id: string): Clean =>
-    (text) =>
-      neutraliser.clean(text, (marker) => markersIn.set(id, marker));
-  const steps = cleanMessages(
-    subject.steps ?? [],
-    { layer: 'tool_results', block: fixedId('steps') },
-    cleanerFor(fixedId('steps')),
-  );
-  const compose = composer(layout, steps, settings.thinking);
-  const format = new Qwen3ChatMl(model.template);
+  const resolved = engine.prompts.resolve(subject.prompt);
+  const policies = policiesOf(resolved.prompt.policies, subject.policies);
+  const layout = layOut(subject, resolved, policies, neutraliser);
 
-  const packed = pack(blocks, settings, subject.now, {
-    add: (draft, block) => withBlock(draft, block, cleanerFor(block.id)),
+  const earlier = earlierQuestions(blocks);
+  const query = queryOf(subject.question, earlier);
+  const helpers = new Helpers(subject, policies, earlier, engine, (helper) => planAssembled(helper, engine));
+  const settings = settingsOf(subject, resolved.prompt, policies, model, () => policies.task ?? helpers.classify());
+  const results = encodeResults(candidatesFor(subject, blocks, policies, query, helpers), subject.steps ?? [], blocks, {
+    writer: engine.results,
+    encoding: policies.stuff ? undefined : policies.result_encoding,
+    maxTokens: settings.resultMax,
+  });
+
+  const evidenceWriter = new EvidenceWriter(
+    policies,
+    blocks.filter((block) => isKind(block, 'document')),
+    neutraliser,
+  );
+  const drafter = new Drafter(neutraliser, evidenceWriter);
+  const steps = cleanMessages(
+    results.steps,
+    { layer: 'tool_results', block: fixedId('steps') },
+    drafter.cleanerFor(fixedId('steps')),
+  );
+  const compose = composer({
+    layout,
+    evidenceWriter,
+    guidelinesIn: policies.guidelines_in,
+    steps,
+    thinking: settings.thinking,
+  });
+  const format = new Qwen3ChatMl(model.template);
+  const packer: Packer = {
+    add: (draft, block) => drafter.add(draft, block),
     measure: (draft) => meter.measure(format.render(compose(draft))),
+  };
+  const limits = {
+    room: policies.stuff ? Infinity : settings.room,
+    caps: settings.caps,
+    keepsDuplicates: policies.stuff,
+  };
+  const repack = (candidates: Candidate[]): Packed => allocate(candidates, limits, policies, packer);
+  const count = (text: string): number => tokenizer.count(text);
+  const { packed, reports } = relieveOverflow(repack(results.candidates), {
+    blocks,
+    policies,
+    limits,
+    query,
+    helpers,
+    extractor,
+    count,
+    repack,
   });
 
   const conversation = compose(packed.draft);
   const prompt = tokenizePrompt(tokenizer, format.render(conversation));
-  const obstacles = obstaclesTo(packed, resolved.prompt);
-  const status =
-    packed.brokenByFixedText.length > 0 ? 'over_budget' : obstacles.length > 0 ? 'insufficient_evidence' : 'ready';
-  const request = status === 'ready' ? requestBody(conversation, subject, resolved.prompt, settings) : undefined;
-  for (const { id, outcome } of packed.decisions) if (outcome !== 'kept') markersIn.delete(id);
-  const neutralised = [...markersIn].map(([block, marker]): Notice => ({
-    code: 'neutralised',
-    severity: 'note',
-    params: { marker },
-    block,
-  }));
+  const assembly = { subject, prompt: resolved.prompt, policies, settings, blocks, packed, helpers: helpers.reports };
+  const [over, lacking] = [excesses(assembly), shortfalls(assembly)];
+  const status = over.length > 0 ? 'over_budget' : lacking.length > 0 ? 'insufficient_evidence' : 'ready';
+  const maxTokens = settings.maxTokensFor(prompt.ids.length);
+  const request =
+    status === 'ready' ? requestBody(conversation, subject, resolved.prompt, settings, maxTokens) : undefined;
 
   const plan: Plan = {
     status,
@@ -63,57 +105,50 @@ export function planAssembled(subject: AssembledCase, { tokenizer, meter, prompt
     model: model.id,
     prompt: resolved.reference,
     thinking: settings.thinking,
+    task: settings.task,
     input_tokens: prompt.ids.length,
     output_reserve: settings.output_reserve,
     thinking_reserve: settings.thinking_reserve,
     thinking_budget: settings.thinking_budget,
+    max_tokens: maxTokens,
     margin: settings.margin,
     window: settings.window,
     count_method: 'exact',
     layers: prompt.layers,
     caps: settings.caps,
-    decisions: packed.decisions,
-    notices: [...obstacles, ...cautions(subject, resolved.prompt, blocks, settings), ...layout.notices, ...neutralised],
+    decisions: finishedDecisions(packed, policies, settings.room),
+    notices: [...over, ...lacking, ...cautions(assembly), ...layout.notices, ...neutralised(drafter.markers, packed)],
+    overflow: reports,
+    helpers: helpers.reports,
+    tool_results: results.reports,
   };
-  return { plan, prompt, denied };
+  return { plan, prompt, denied, calls: helpers.calls };
 }
 
-/** Why the plan is not ready. */
-function obstaclesTo({ brokenByFixedText, missing, draft }: Packed, prompt: Prompt): Notice[] {
-  const notices = [
-    ...brokenByFixedText.map(({ against, needed, limit }): Notice => ({
-      code: against === 'window' ? 'fixed_over_window' : 'fixed_over_cap',
-      severity: 'error',
-      params: { needed, limit: Math.max(0, limit), excess: needed - limit, cap: against },
-    })),
-    ...missing.map((block): Notice => ({ code: 'required_missing', severity: 'error', params: { id: block }, block })),
-  ];
-  if (prompt.evidence?.required && draft.evidenceCount === 0)
-    notices.push({ code: 'no_evidence', severity: 'error', params: {} });
-  return notices;
+function earlierQuestions(blocks: Block[]): string[] {
+  return turnsIn(blocks)
+    .slice(-RECENT_QUESTIONS)
+    .flatMap(({ messages }) => messages.flatMap(({ role, content }) => (role === 'user' && content) || []));
 }
 
-function cautions(subject: AssembledCase, prompt: Prompt, blocks: Block[], settings: Settings): Notice[] {
-  const notices: Notice[] = [];
-  if (
-    settings.thinking &&
-    settings.maxTokens &&
-    settings.thinking_reserve === 0 &&
-    settings.thinking_budget === undefined
-  ) {
-    notices.push({ code: 'no_thinking_reserve', severity: 'warning', params: {} });
-  }
-  if (
-    !subject.now &&
-    blocks.some((block) => isKind(block, 'document') && (block.expires || (block.effective && block.supersedes)))
-  ) {
-    notices.push({ code: 'dates_without_now', severity: 'warning', params: {} });
-  }
-  const holders = [subject, prompt, ...Object.values(subject), ...Object.values(prompt), ...blocks];
-  const ignored = new Set(
-    holders.flatMap((holder) => (isRecord(holder) && isRecord(holder.extra) ? Object.keys(holder.extra) : [])),
-  );
-  if (ignored.size > 0)
-    notices.push({ code: 'ignored_fields', severity: 'note', params: { fields: [...ignored].sort().join(', ') } });
-  return notices;
+/** Adds the names by which an answer may cite each block. Stuffing had no limit, so it is shown against the real one. */
+function finishedDecisions({ decisions, candidates }: Packed, policies: Policies, room: number): Decision[] {
+  decisions.forEach((decision, index) => {
+    const { block } = candidates[index]!;
+    if (policies.stuff) for (const check of decision.checks) check.limit = room;
+    if (isKind(block, 'tool_result') && block.tool) decision.names = [block.tool];
+    if (!isKind(block, 'document')) return;
+    const names = [block.source, block.document, block.title].filter((name) => name !== undefined);
+    if (names.length > 0) decision.names = names;
+    if (policies.evidence_format === 'grounded' && block.found_by)
+      decision.expressions = expressionsOf(block).map(({ id }) => id);
+  });
+  return decisions;
+}
+
+function neutralised(markers: Map<string, string>, { decisions }: Packed): Notice[] {
+  const unsent = new Set(markers.size > 0 ? decisions.filter((decision) => !isSent(decision)).map(({ id }) => id) : []);
+  return [...markers]
+    .filter(([block]) => !unsent.has(block))
+    .map(([block, marker]) => ({ code: 'neutralised', severity: 'note', params: { marker }, block }));
 }

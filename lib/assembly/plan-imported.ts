@@ -53,6 +53,7 @@ export function planImported(subject: ImportedCase, tokenizer: Tokenizer): Plann
     thinking: model.template === 'hybrid' ? request.conversation.thinking !== false : model.template === 'thinking',
     input_tokens: prompt.ids.length,
     ...room,
+    max_tokens: request.outputLimit,
     thinking_reserve: Math.min(request.thinkingBudget ?? 0, room.output_reserve),
     thinking_budget: request.thinkingBudget,
     count_method:
@@ -62,5 +63,5 @@ export function planImported(subject: ImportedCase, tokenizer: Tokenizer): Plann
     decisions,
     notices: [...overflow, ...request.notices, ...standIn],
   };
-  return { plan, prompt, denied: [], imported: request };
+  return { plan, prompt, denied: [], calls: [], imported: request };
 }

@@ -11,6 +11,9 @@ export interface ResolvedPrompt {
   placeOf(layer: PromptLayer, lineInLayer: number): Place;
 }
 
+/** Before the name of a prompt that ships with the package, whichever prompts folder is in use. */
+export const SHIPPED = 'builtin/';
+
 /** Numeric, so that 2.10 follows 2.9. */
 export function compareVersions(a: string, b: string): number {
   const [left, right] = [a, b].map((version) => version.split('.').map(Number)) as [number[], number[]];
@@ -57,7 +60,8 @@ export class PromptLibrary {
       .sort((a, b) => compareVersions(a.version, b.version))
       .at(-1);
     if (file) return file;
-    const known = (named.length > 0 ? named : this.files).map(referenceOf);
+    const own = this.files.filter((candidate) => !candidate.name.startsWith(SHIPPED));
+    const known = (named.length > 0 ? named : own).map(referenceOf);
     throw new InputError(
       'unknown_prompt',
       { reference, count: known.length, known: known.join(', ') },

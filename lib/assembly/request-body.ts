@@ -1,6 +1,6 @@
 import type { AssembledCase } from '../case/case';
 import type { Prompt } from '../case/prompt';
-import { itemsOf, type Conversation, type Message } from '../chat/conversation';
+import { itemsOf, messagesOf, type Conversation, type Message } from '../chat/conversation';
 import { STREAMING_FIELDS } from '../chat/streaming';
 import { plainText, type Piece } from '../chat/text';
 import type { Settings } from './settings';
@@ -15,14 +15,14 @@ export function requestBody(
   subject: AssembledCase,
   prompt: Prompt,
   settings: Settings,
+  maxTokens: number | undefined,
 ): string {
-  const [system, ...rest] = conversation.messages;
   const tools = itemsOf(conversation.tools).reverse().map(toolBody);
   return JSON.stringify({
     model: subject.served_as ?? subject.model,
-    messages: [system!, ...itemsOf(conversation.pastTurns).flat(), ...rest].map(messageBody),
+    messages: messagesOf(conversation.messages).map(messageBody),
     ...(tools.length > 0 && { tools, tool_choice: 'auto' }),
-    max_tokens: settings.maxTokens,
+    max_tokens: maxTokens,
     ...(settings.thinking ? THINKING_SAMPLING : PLAIN_SAMPLING),
     ...subject.sampling,
     extra: undefined,

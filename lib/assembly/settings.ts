@@ -1,38 +1,90 @@
 import type { AssembledCase } from '../case/case';
+import type { Task } from '../case/codes';
 import type { Model } from '../case/models';
-import { CAPS, type Plan } from '../case/plan';
-import type { Prompt } from '../case/prompt';
+import { BLOCK_LAYERS, CAP_OF_LAYER, CAPS, inputRoom, type Plan } from '../case/plan';
+import type { Policies } from '../case/policies';
+import type { Budget, Prompt } from '../case/prompt';
+import { taskNamed, THINKING_TASKS } from '../case/tasks';
 
 export interface Settings extends Pick<
   Plan,
-  'window' | 'thinking' | 'output_reserve' | 'thinking_reserve' | 'thinking_budget' | 'margin' | 'caps'
+  'window' | 'thinking' | 'task' | 'output_reserve' | 'thinking_reserve' | 'thinking_budget' | 'margin' | 'caps'
 > {
+  /** The most input that fits. */
+  room: number;
+  resultMax?: number;
   /** Undefined when the prompt reserves nothing for the answer: the server then allows all the room that is left. */
-  maxTokens?: number;
+  maxTokensFor(inputTokens: number): number | undefined;
 }
+
+export const SOFT_SWITCH = /(?<![\w/.-])\/(no_)?think(?![\w/-])/g;
 
 /** Qwen's `/think` or `/no_think` in the question. The last one counts. */
 export function softSwitch(question: string): boolean | undefined {
-  const switches = question.match(/(?<![\w/.-])\/(no_)?think(?![\w/-])/g);
+  const switches = question.match(SOFT_SWITCH);
   return switches ? switches.at(-1) === '/think' : undefined;
 }
 
+export function isThinkingByTask({ thinking }: AssembledCase, prompt: Pick<Prompt, 'thinking'>): boolean {
+  return thinking === undefined ? !!prompt.thinking?.enable_for_tasks?.length : thinking === 'by_task';
+}
+
+/** `classify` is asked only when nothing else settles it. Until it has an answer, the prompt's default holds. */
+function thinkingOf(
+  subject: AssembledCase,
+  prompt: Prompt,
+  model: Model,
+  classify: () => Task | undefined,
+): Pick<Plan, 'thinking' | 'task'> {
+  if (model.template !== 'hybrid') return { thinking: model.template === 'thinking' };
+  const chosen = softSwitch(subject.question) ?? (subject.thinking === 'by_task' ? undefined : subject.thinking);
+  if (chosen !== undefined) return { thinking: chosen };
+  const task = isThinkingByTask(subject, prompt) ? classify() : undefined;
+  if (!task) return { thinking: prompt.thinking?.default_enabled ?? false };
+  const named = prompt.thinking?.enable_for_tasks;
+  return { thinking: (named?.length ? named.map(taskNamed) : THINKING_TASKS).includes(task), task };
+}
+
+/** A dynamic share's maximum replaces the prompt's cap, and the case's own cap replaces both. */
+function budgetOf(subject: AssembledCase, prompt: Prompt, policies: Policies): Budget {
+  const maxima: Budget = {};
+  for (const layer of policies.allocation === 'dynamic' ? BLOCK_LAYERS : []) {
+    const max = policies.shares?.[layer]?.max;
+    if (max !== undefined) maxima[CAP_OF_LAYER[layer]] = max;
+  }
+  return { ...prompt.budget, ...maxima, ...subject.budget };
+}
+
 /** The window, reserves and caps in force: the case's own, or else the prompt's. */
-export function settingsOf(subject: AssembledCase, prompt: Prompt, model: Model): Settings {
-  const budget = { ...prompt.budget, ...subject.budget };
-  const asked = softSwitch(subject.question) ?? subject.thinking ?? prompt.thinking?.default_enabled ?? false;
-  const thinking = model.template === 'hybrid' ? asked : model.template === 'thinking';
+export function settingsOf(
+  subject: AssembledCase,
+  prompt: Prompt,
+  policies: Policies,
+  model: Model,
+  classify: () => Task | undefined,
+): Settings {
+  const budget = budgetOf(subject, prompt, policies);
+  const { thinking, task } = thinkingOf(subject, prompt, model, classify);
   const enforced = prompt.thinking?.budget_tokens;
   const thinkingReserve = thinking ? (budget.thinking_reserve ?? enforced ?? 0) : 0;
-  const outputReserve = (budget.response_reserve ?? 0) + thinkingReserve;
-  return {
+  const terms = {
     window: subject.window ?? model.window,
+    output_reserve: (budget.response_reserve ?? 0) + thinkingReserve,
+    margin: budget.margin ?? 0,
+  };
+  const takesRemainder = policies.output === 'remainder';
+  const lastToken = terms.window - Math.max(terms.margin, policies.boundary);
+  const caps = policies.stuff ? [] : CAPS.filter((cap) => typeof budget[cap] === 'number');
+  return {
+    ...terms,
     thinking,
-    output_reserve: outputReserve,
+    task,
     thinking_reserve: thinkingReserve,
     thinking_budget: thinking && enforced !== undefined ? Math.min(enforced, thinkingReserve) : undefined,
-    margin: budget.margin ?? 0,
-    caps: Object.fromEntries(CAPS.flatMap((cap) => (typeof budget[cap] === 'number' ? [[cap, budget[cap]]] : []))),
-    maxTokens: budget.response_reserve ? outputReserve : undefined,
+    caps: Object.fromEntries(caps.map((cap) => [cap, budget[cap]])),
+    room: Math.min(inputRoom(terms), takesRemainder ? lastToken - 1 : Infinity),
+    resultMax: policies.stuff ? undefined : (budget.tool_result_max ?? undefined),
+    maxTokensFor: (input) =>
+      takesRemainder ? Math.max(1, lastToken - input) : budget.response_reserve ? terms.output_reserve : undefined,
   };
 }

@@ -5,6 +5,7 @@ import {
   isRecord,
   jsonObject,
   listOf,
+  mapOf,
   moment,
   name,
   number,
@@ -13,6 +14,7 @@ import {
   squash,
   text,
 } from './fields';
+import type { BlockLayer } from './plan';
 
 const kindOf = (value: unknown): string => String(value).trim().toLowerCase().replace(/[-\s]/g, '_');
 const kind = <Kind extends string>(literal: Kind): z.ZodType<Kind> => z.preprocess(kindOf, z.literal(literal));
@@ -26,6 +28,7 @@ const common = {
   scope: listOf(name).optional(),
   priority: number.optional(),
   required: flag.optional(),
+  disabled: flag.optional(),
 };
 
 const documentSchema = fields({
@@ -43,12 +46,14 @@ const documentSchema = fields({
   found_by: z.unknown().optional(),
 });
 
+const toolArguments = oneOf<unknown>((value) => (isRecord(value) ? jsonObject : text));
+
 const toolCallSchema = fields({
   id: text.optional(),
   type: text.optional(),
   function: fields({
     name: text,
-    arguments: oneOf<unknown>((value) => (isRecord(value) ? jsonObject : text)).optional(),
+    arguments: toolArguments.optional(),
   }),
 });
 
@@ -79,6 +84,10 @@ const summarySchema = fields({
   kind: kind('summary'),
   text,
   made_from: listOf(name).optional(),
+  /** What each source's text was when the summary was made. */
+  revisions: mapOf(text).optional(),
+  made_at: moment.optional(),
+  made_by: text.optional(),
 }).superRefine(({ extra = {}, made_from }, context) => {
   // Under another name its sources would be ignored, and it would outlive a denied one.
   const field = Object.keys(extra).find((key) => /sources|source_?ids|from|covers/i.test(key));
@@ -93,7 +102,62 @@ const toolSchema = fields({
     const isWrapped = isRecord(value) && 'function' in value;
     return isWrapped ? z.object({ function: definition }).transform((tool) => tool.function) : definition;
   }),
+  group: name.optional(),
+  /** Further words by which it is found, such as its product's name in another language. */
+  keywords: listOf(text).optional(),
+  /** The JSON Schema of its results. */
+  returns: jsonObject.optional(),
 });
+
+/** Release 0.1 stored these kinds' fields under `extra`. Those that are valid are taken from there. */
+function withStoredFields<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  aliases: Record<string, keyof Shape & string>,
+): ReturnType<typeof fields<Shape>> {
+  return z.preprocess(
+    (value) => {
+      if (!isRecord(value) || !isRecord(value.extra)) return value;
+      const { extra, ...own } = value;
+      const taken = new Set(Object.keys(own).map((key) => aliases[squash(key)] ?? key));
+      const rest = Object.entries(extra).filter(([written, item]) => {
+        const key = aliases[squash(written)] ?? written;
+        if (key in common || taken.has(key) || !Object.hasOwn(shape, key) || !z.safeParse(shape[key]!, item).success)
+          return true;
+        own[key] = item;
+        taken.add(key);
+        return false;
+      });
+      return rest.length > 0 ? { ...own, extra: Object.fromEntries(rest) } : own;
+    },
+    fields(shape, aliases),
+  );
+}
+
+/** With a `group` and no `condition`, it is that product's usage notes. */
+const guidelineSchema = withStoredFields(
+  {
+    ...common,
+    kind: kind('guideline'),
+    condition: text.optional(),
+    text: z.preprocess((value) => (typeof value === 'object' ? JSON.stringify(value) : value), text).optional(),
+    group: name.optional(),
+  },
+  { content: 'text' },
+);
+
+const toolResultSchema = withStoredFields(
+  {
+    ...common,
+    kind: kind('tool_result'),
+    tool: name.optional(),
+    arguments: toolArguments.optional(),
+    /** Data, JSON text, or plain text. */
+    result: z.unknown().optional(),
+    schema: jsonObject.optional(),
+    fetched_at: moment.optional(),
+  },
+  { text: 'result', content: 'result', data: 'result' },
+);
 
 /** Any other kind: never sent, but still subject to access, and saved whole. */
 const otherSchema = fields({ ...common, kind: name, text: z.unknown().optional() });
@@ -102,8 +166,10 @@ export type DocumentBlock = z.output<typeof documentSchema>;
 export type HistoryBlock = z.output<typeof historySchema>;
 export type SummaryBlock = z.output<typeof summarySchema>;
 export type ToolBlock = z.output<typeof toolSchema>;
+export type GuidelineBlock = z.output<typeof guidelineSchema>;
+export type ToolResultBlock = z.output<typeof toolResultSchema>;
 export type TurnMessage = z.output<typeof turnMessageSchema>;
-export type KnownBlock = DocumentBlock | HistoryBlock | SummaryBlock | ToolBlock;
+export type KnownBlock = DocumentBlock | HistoryBlock | SummaryBlock | ToolBlock | GuidelineBlock | ToolResultBlock;
 export type Block = KnownBlock | z.output<typeof otherSchema>;
 
 const SCHEMAS = new Map<string, z.ZodType<Block>>([
@@ -111,6 +177,8 @@ const SCHEMAS = new Map<string, z.ZodType<Block>>([
   ['history', historySchema],
   ['summary', summarySchema],
   ['tool', toolSchema],
+  ['guideline', guidelineSchema],
+  ['tool_result', toolResultSchema],
 ]);
 
 export const blockSchema = oneOf((value) => {
@@ -129,9 +197,20 @@ export function isKind<Kind extends KnownBlock['kind']>(
   return block.kind === wanted;
 }
 
+export const LAYER_OF_KIND = {
+  document: 'evidence',
+  history: 'history',
+  summary: 'history',
+  tool: 'tools',
+  guideline: 'guidelines',
+  tool_result: 'tool_results',
+} as const satisfies Record<KnownBlock['kind'], BlockLayer>;
+
 /** A block's words, for previews and for searching. */
 export function textOf(block: Block): string {
   if (isKind(block, 'history')) return block.messages.flatMap((message) => message.content || []).join('\n');
   if (isKind(block, 'tool')) return JSON.stringify(block.definition);
+  if (isKind(block, 'tool_result'))
+    return typeof block.result === 'string' ? block.result : (JSON.stringify(block.result) ?? '');
   return typeof block.text === 'string' ? block.text : '';
 }

@@ -1,24 +1,26 @@
 import { z } from 'zod';
 import { blockSchema, turnMessageSchema } from './block';
 import {
+  choice,
   fields,
   flag,
   isRecord,
   jsonObject,
   listOf,
+  mapOf,
   moment,
   name,
   number,
   oneOf,
   parseWith,
   readNumber,
-  refuse,
   squash,
   text,
   tokenCount,
 } from './fields';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
+import { policiesSchema } from './policies';
 import { budgetSchema, layerTexts, promptSchema, type Prompt } from './prompt';
 
 export const CASE_FORMAT = 1;
@@ -29,16 +31,18 @@ const common = {
   window: tokenCount.pipe(z.number().min(1)).optional(),
   /** Each fact is a list of spellings, any of which will do. */
   expect: fields({ facts: listOf(listOf(text)).optional() }).optional(),
+  /** Only in files: the workbench moves them to its own store of runs. */
+  recorded_runs: z.array(jsonObject).optional(),
 };
 
-const variablesSchema = jsonObject.transform((variables, context) =>
-  Object.fromEntries(
-    Object.entries(variables).map(([key, value]) => [
-      key.normalize('NFC'),
-      text.safeParse(value ?? '').data ?? refuse(context, 'wrong_type', { expected: 'string' }, [key]),
-    ]),
-  ),
-);
+/** What a helper step answered, under the digest of its request and the asker. */
+const modelOutputSchema = fields({
+  key: name,
+  step: name,
+  model: text.optional(),
+  made_at: moment.optional(),
+  text,
+});
 
 const assembledSchema = fields({
   ...common,
@@ -47,7 +51,7 @@ const assembledSchema = fields({
   served_as: name.optional(),
   /** NAME@VERSION, NAME, or a prompt file's content as a mapping or as text. */
   prompt: oneOf<string | Prompt>((value) => (isRecord(value) ? promptSchema : text)),
-  variables: variablesSchema.optional(),
+  variables: mapOf(text).optional(),
   now: moment.optional(),
   asker: fields({
     org: name.optional(),
@@ -63,7 +67,10 @@ const assembledSchema = fields({
   // These override the prompt, for this case alone.
   budget: budgetSchema.optional(),
   layers: fields(layerTexts).optional(),
-  thinking: flag.optional(),
+  policies: policiesSchema.optional(),
+  thinking: oneOf<boolean | 'by_task'>((value) =>
+    /task/i.test(String(value)) ? choice(['by_task']) : flag,
+  ).optional(),
   sampling: fields({
     temperature: number.optional(),
     top_p: number.optional(),
@@ -72,6 +79,7 @@ const assembledSchema = fields({
     presence_penalty: number.optional(),
     seed: number.optional(),
   }).optional(),
+  model_outputs: z.array(modelOutputSchema).optional(),
 });
 
 const importedSchema = fields({
@@ -87,6 +95,7 @@ export type AssembledCase = z.output<typeof assembledSchema>;
 /** A case that holds a request as it was sent. */
 export type ImportedCase = z.output<typeof importedSchema>;
 export type Case = AssembledCase | ImportedCase;
+export type ModelOutput = z.output<typeof modelOutputSchema>;
 export type Asker = NonNullable<AssembledCase['asker']>;
 
 export function isImported(subject: Case): subject is ImportedCase {

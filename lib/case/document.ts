@@ -1,6 +1,6 @@
 import { isNode, isPair, isScalar, parseDocument, Scalar, visit, type Document } from 'yaml';
 import { InputError, placeAt, placing, type Path, type Place } from './input-error';
-import { jsonPlaceOf, parseJson, toPlain } from './json';
+import { isLongInteger, jsonPlaceOf, parseJson, toPlain } from './json';
 import { LIMITS } from './limits';
 
 /** A parsed JSON or YAML file that can still say where each value stood. */
@@ -11,7 +11,9 @@ export interface SourceDocument {
 }
 
 /** Under these keys a number is JSON data. Elsewhere `007` or `2.10` is a name, to be kept as typed. */
-const DATA_KEYS = new Set(['definition', 'response_format', 'tools', 'arguments', 'sampling']);
+const DATA_KEYS = new Set(['definition', 'response_format', 'tools', 'arguments', 'sampling', 'schema', 'returns']);
+/** The same, but these hold a tool's data, in which a long id must not be rounded. */
+const RESULT_KEYS = new Set(['result', 'data']);
 
 export function looksLikeJson(text: string): boolean {
   return /^\s*[{[]/.test(text);
@@ -19,7 +21,12 @@ export function looksLikeJson(text: string): boolean {
 
 export function readDocument(text: string): SourceDocument {
   if (!looksLikeJson(text)) return readYaml(text);
-  return { value: toPlain(parseJson(text)), placeOf: (path) => jsonPlaceOf(text, path) };
+  return { value: toPlain(parseJson(text), RESULT_KEYS), placeOf: (path) => jsonPlaceOf(text, path) };
+}
+
+/** A file that is not ours, in which a number is always a number. */
+export function readData(text: string): unknown {
+  return looksLikeJson(text) ? toPlain(parseJson(text), undefined, true) : readYaml(text, true).value;
 }
 
 /** Runs `work`, giving a line and column to any input error that names only a path. */
@@ -27,7 +34,7 @@ export function within<Result>(document: Pick<SourceDocument, 'placeOf'>, work: 
   return placing((place) => (place.path && !place.line ? { ...place, ...document.placeOf(place.path) } : place), work);
 }
 
-function readYaml(text: string): SourceDocument {
+function readYaml(text: string, isData = false): SourceDocument {
   const document = parseDocument(text, { prettyErrors: false, merge: true });
   const [error] = document.errors;
   if (error)
@@ -35,11 +42,12 @@ function readYaml(text: string): SourceDocument {
   visit(document, {
     Scalar(_key, node, parents) {
       if (parents.length > 2 * LIMITS.nesting) throw new InputError('too_deep', { limit: LIMITS.nesting });
-      if (typeof node.value !== 'number' || String(node.value) === node.source) return;
-      const isData = parents.some(
-        (pair) => isPair(pair) && isScalar(pair.key) && DATA_KEYS.has(String(pair.key.value)),
-      );
-      if (!isData) node.value = node.source;
+      if (typeof node.value !== 'number') return;
+      const isLong = isLongInteger(node.source!);
+      if (String(node.value) === node.source && !isLong) return;
+      const isUnder = (keys: Set<string>): boolean =>
+        parents.some((pair) => isPair(pair) && isScalar(pair.key) && keys.has(String(pair.key.value)));
+      if (!isUnder(DATA_KEYS) && (isLong || !(isData || isUnder(RESULT_KEYS)))) node.value = node.source;
     },
     Alias(_key, alias, parents) {
       if (parents.some((parent) => isNode(parent) && 'anchor' in parent && parent.anchor === alias.source)) {

@@ -1,23 +1,12 @@
 // The changes that a user can make to a case. Each returns a new case and shares the rest with the old one.
-import type { HistoryBlock, TurnMessage } from './block';
-import { isImported, type AssembledCase, type Case, type ImportedCase } from './case';
+import type { TurnMessage } from './block';
+import { newBlock } from './block-edits';
+import { isImported, type Case, type ImportedCase } from './case';
 import type { Path } from './input-error';
 import { jsonSourceAt } from './json';
 import { withFields, withJsonAt } from './json-edit';
 import { findModel } from './models';
-
-export function valueAt(root: unknown, path: Path): unknown {
-  return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], root);
-}
-
-export function withValue<Root>(root: Root, [key, ...rest]: Path, value: unknown): Root {
-  if (key === undefined) return value as Root;
-  const child = withValue(valueAt(root, [key]), rest, value);
-  if (Array.isArray(root)) return root.with(key as number, child) as Root;
-  const copy: Record<string, unknown> = { ...root, [key]: child };
-  if (child === undefined) delete copy[key];
-  return copy as Root;
-}
+import { withValue } from './paths';
 
 export function withRequestJson(subject: ImportedCase, path: Path, json: string): ImportedCase {
   return { ...subject, request: withJsonAt(subject.request, path, json) };
@@ -44,7 +33,7 @@ export function withNames(subject: Case, model: string, sent: string): Case {
   );
 }
 
-export function withThinking(subject: Case, thinking: boolean): Case {
+export function withThinking(subject: Case, thinking: boolean | 'by_task'): Case {
   if (!isImported(subject)) return { ...subject, thinking };
   return withRequestJson(subject, ['chat_template_kwargs', 'enable_thinking'], String(thinking));
 }
@@ -66,17 +55,10 @@ export function withSteps(subject: Case, messages: TurnMessage[]): Case {
 export function withNextQuestion(subject: Case, answer: string, question: string): Case {
   const reply: TurnMessage = { role: 'assistant', content: answer };
   if (isImported(subject)) return withSteps(subject, [reply, { role: 'user', content: question }]);
-  // What was expected belonged to the old question.
+  // What was expected, and the task, belonged to the old question.
   const { steps = [], expect: _expect, ...rest } = subject;
-  const { org, user, session } = subject.asker ?? {};
   const messages: TurnMessage[] = [{ role: 'user', content: subject.question }, ...steps, reply];
-  const turn: HistoryBlock = { id: freeTurnId(subject), kind: 'history', org, user, session, messages };
-  return { ...rest, question, blocks: [...subject.blocks, turn] };
-}
-
-function freeTurnId({ blocks, asker }: AssembledCase): string {
-  const taken = new Set(blocks.map(({ id }) => id));
-  let number = blocks.filter(({ kind, user }) => kind === 'history' && user === asker?.user).length + 1;
-  while (taken.has(`turn-${number}`)) number++;
-  return `turn-${number}`;
+  const turn = { ...newBlock(subject, 'history'), messages };
+  const next = { ...rest, question, blocks: [...subject.blocks, turn] };
+  return subject.policies?.task ? withValue(next, ['policies', 'task'], undefined) : next;
 }

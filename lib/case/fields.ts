@@ -3,7 +3,8 @@
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { readMoment } from './dates';
-import { InputError, type ErrorCode, type Params } from './input-error';
+import type { Params } from './codes';
+import { InputError, type ErrorCode } from './input-error';
 import { LIMITS } from './limits';
 
 export function refuse(
@@ -53,18 +54,36 @@ const FLAGS = new Map([
 ]);
 export const flag = z.preprocess((value) => FLAGS.get(String(value).toLowerCase()) ?? value, z.boolean());
 
+/** One of some words, in any letter case and with any separator. */
+export function choice<const Word extends string>(
+  words: readonly Word[],
+  aliases: Record<string, NoInfer<Word>> = {},
+): z.ZodType<Word> {
+  const known = new Map([...words.map((word) => [squash(word), word] as const), ...Object.entries(aliases)]);
+  return z.preprocess((value) => known.get(squash(String(value))) ?? value, z.enum(words as [Word, ...Word[]]));
+}
+
 export const moment = text.transform((value, context) => readMoment(value) ?? refuse(context, 'bad_date', { value }));
 
 export const jsonObject = z.custom<Record<string, unknown>>().superRefine((value, context) => {
   if (!isRecord(value)) refuse(context, value === undefined ? 'missing_field' : 'wrong_type', { expected: 'object' });
 });
 
+/** A mapping whose keys are names of the user's own. An empty value is empty text. */
+export function mapOf<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>> {
+  const tidy = (written: Record<string, unknown>): Record<string, unknown> =>
+    Object.fromEntries(Object.entries(written).map(([key, item]) => [key.normalize('NFC'), item ?? '']));
+  return jsonObject.transform(tidy).pipe(z.record(z.string(), value));
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A key without its letter case and separators: `ragMax` and `RAG-max` are `rag_max`. */
-export const squash = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
+export function squash(key: string): string {
+  return key.toLowerCase().replace(/[-_\s]/g, '');
+}
 
 /** Ignoring a misspelled one of these would let a block through that its author meant to restrict. */
 const ACCESS_KEYS = new Set(['org', 'user', 'session', 'scope']);
@@ -83,9 +102,12 @@ type WithExtra<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>> & { e
 
 /**
  * An object whose keys may be in any letter case, and whose empty values count as absent. A key that looks like a
- * misspelling is refused; any other unknown key is kept under `extra`.
+ * misspelling is refused; any other unknown key is kept under `extra`. `aliases` gives keys' other names.
  */
-export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<WithExtra<Shape>> {
+export function fields<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  aliases: Record<string, keyof Shape & string> = {},
+): z.ZodType<WithExtra<Shape>> {
   const full: z.ZodRawShape = { ...shape, extra: jsonObject.optional() };
   const known = new Map(Object.keys(full).map((key) => [squash(key), key]));
   return z.preprocess((value, context) => {
@@ -93,7 +115,8 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<Wit
     const tidy: Record<string, unknown> = {};
     const unknown: [string, unknown][] = [];
     for (const [written, item] of Object.entries(value)) {
-      const key = known.get(squash(written));
+      if (item === undefined) continue;
+      const key = known.get(squash(written)) ?? (Object.hasOwn(aliases, squash(written)) ? aliases[squash(written)] : undefined);
       if (key === undefined) {
         const meant = [...known].find(([squashed]) => isNearMiss(squash(written), squashed))?.[1];
         if (meant && !(meant in value)) refuse(context, 'misspelled_field', { field: written, meant }, [written]);

@@ -1,6 +1,6 @@
 import type catalogue from '../../messages/en.json';
+import type { Params } from './codes';
 
-export type Params = Record<string, string | number>;
 export type Path = (string | number)[];
 export type ErrorCode = keyof (typeof catalogue)['errors'];
 

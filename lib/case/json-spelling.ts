@@ -1,12 +1,13 @@
 import { JsonNumber, parseJson, type Json } from './json';
 
 /** One line with a space after each comma and colon, as Python writes JSON. */
-function spell(value: Json, spellNumber: (source: string) => string): string {
+function spell(value: Json, spellNumber: (source: string) => string, space = ' '): string {
   if (value instanceof JsonNumber) return spellNumber(value.source);
-  if (Array.isArray(value)) return `[${value.map((item) => spell(item, spellNumber)).join(', ')}]`;
+  if (Array.isArray(value)) return `[${value.map((item) => spell(item, spellNumber, space)).join(`,${space}`)}]`;
   if (!(value instanceof Map)) return JSON.stringify(value);
   let members = '';
-  for (const [key, item] of value) members += `${members && ', '}${JSON.stringify(key)}: ${spell(item, spellNumber)}`;
+  for (const [key, item] of value)
+    members += `${members && `,${space}`}${JSON.stringify(key)}:${space}${spell(item, spellNumber, space)}`;
   return `{${members}}`;
 }
 
@@ -31,24 +32,28 @@ export function losslessJson(value: Json): string {
   return spell(value, (source) => source);
 }
 
-/** For reading: a member on each line, with key order and number spellings kept. */
-export function indentJson(text: string): string {
-  const indent = (value: Json, margin: string): string => {
-    const inner = `${margin}  `;
-    const wrap = (open: string, items: string[], close: string): string =>
-      `${open}\n${inner}${items.join(`,\n${inner}`)}\n${margin}${close}`;
-    if (Array.isArray(value) && value.length > 0)
-      return wrap(
-        '[',
-        value.map((item) => indent(item, inner)),
-        ']',
-      );
-    if (!(value instanceof Map) || value.size === 0) return losslessJson(value);
-    return wrap(
-      '{',
-      [...value].map(([key, item]) => `${JSON.stringify(key)}: ${indent(item, inner)}`),
-      '}',
-    );
-  };
-  return indent(parseJson(text), '');
+/** JSON with no space in it. */
+export function minifiedJson(value: Json): string {
+  return spell(value, (source) => source, '');
 }
+
+/** A member on each line, with key order and number spellings kept. */
+export function indentedJson(value: Json, margin = ''): string {
+  const inner = `${margin}  `;
+  const wrap = (open: string, items: string[], close: string): string =>
+    `${open}\n${inner}${items.join(`,\n${inner}`)}\n${margin}${close}`;
+  if (Array.isArray(value) && value.length > 0)
+    return wrap(
+      '[',
+      value.map((item) => indentedJson(item, inner)),
+      ']',
+    );
+  if (!(value instanceof Map) || value.size === 0) return losslessJson(value);
+  return wrap(
+    '{',
+    [...value].map(([key, item]) => `${JSON.stringify(key)}: ${indentedJson(item, inner)}`),
+    '}',
+  );
+}
+
+export const indentJson = (text: string): string => indentedJson(parseJson(text));

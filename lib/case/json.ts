@@ -79,11 +79,18 @@ export function jsonPlaceOf(text: string, path: Path): Place {
   return {};
 }
 
-export function toPlain(value: Json): unknown {
-  if (value instanceof JsonNumber) return Number(value.source);
-  if (Array.isArray(value)) return value.map(toPlain);
-  if (value instanceof Map) return Object.fromEntries([...value].map(([key, item]) => [key, toPlain(item)]));
-  return value;
+/** A whole number that JavaScript would round. */
+export const isLongInteger = (source: string): boolean =>
+  /^-?\d{16,}$/.test(source) && !Number.isSafeInteger(Number(source));
+
+/** Under one of `exactKeys`, a long integer becomes text, so that it keeps its digits. */
+export function toPlain(value: Json, exactKeys?: ReadonlySet<string>, isExact = false): unknown {
+  if (value instanceof JsonNumber) return isExact && isLongInteger(value.source) ? value.source : Number(value.source);
+  if (Array.isArray(value)) return value.map((item) => toPlain(item, exactKeys, isExact));
+  if (!(value instanceof Map)) return value;
+  return Object.fromEntries(
+    [...value].map(([key, item]) => [key, toPlain(item, exactKeys, isExact || exactKeys?.has(key))]),
+  );
 }
 
 export function fromPlain(value: unknown): Json {

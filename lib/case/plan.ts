@@ -1,5 +1,13 @@
-import type catalogue from '../../messages/en.json';
-import type { Params } from './input-error';
+import {
+  NO_ROOM,
+  type Encoding,
+  type HelperStep,
+  type NoticeCode,
+  type OverflowStep,
+  type Params,
+  type Reason,
+  type Task,
+} from './codes';
 
 /** In the order in which they are drawn. `system` is system and template text that is neither persona nor rules. */
 export const LAYERS = [
@@ -9,6 +17,7 @@ export const LAYERS = [
   'evidence',
   'tools',
   'history',
+  'guidelines',
   'tool_results',
   'question',
   'template',
@@ -21,9 +30,22 @@ export const CAPPED_LAYERS = {
   rag_max: ['evidence'],
   tools_max: ['tools'],
   history_max: ['history'],
+  guidelines_max: ['guidelines'],
+  results_max: ['tool_results'],
 } as const satisfies Record<string, readonly Layer[]>;
 export type Cap = keyof typeof CAPPED_LAYERS;
 export const CAPS = Object.keys(CAPPED_LAYERS) as Cap[];
+
+/** The layers that blocks fill, each with its cap. */
+export const CAP_OF_LAYER = {
+  evidence: 'rag_max',
+  tools: 'tools_max',
+  history: 'history_max',
+  guidelines: 'guidelines_max',
+  tool_results: 'results_max',
+} as const satisfies Partial<Record<Layer, Cap>>;
+export type BlockLayer = keyof typeof CAP_OF_LAYER;
+export const BLOCK_LAYERS = Object.keys(CAP_OF_LAYER) as BlockLayer[];
 
 export function tokensUnder(cap: Cap, layers: LayerTokens): number {
   let tokens = 0;
@@ -45,14 +67,12 @@ export function noTokens(): LayerTokens {
     evidence: 0,
     tools: 0,
     history: 0,
+    guidelines: 0,
     tool_results: 0,
     question: 0,
     template: 0,
   };
 }
-
-export type Reason = keyof (typeof catalogue)['reasons'];
-export type NoticeCode = keyof (typeof catalogue)['notices'];
 
 /** One limit as a block met it: it fits when `used + needed <= limit`. */
 export interface Check {
@@ -68,7 +88,8 @@ export interface Decision {
   id: string;
   /** Undefined for a block of a kind that is not assembled. */
   layer?: Layer;
-  outcome: 'kept' | 'excluded';
+  /** A `summarized` turn is not sent itself; a summary of it is. */
+  outcome: 'kept' | 'compressed' | 'summarized' | 'excluded';
   reason: Reason;
   params: Params;
   /** What it adds, or would have added, to its layer. Null when it cannot be rendered at all. */
@@ -78,7 +99,67 @@ export interface Decision {
   required: boolean;
   /** Its number in the evidence. */
   citation?: number;
+  /** What else an answer may call it: its source, document or title. */
+  names?: string[];
+  /** The ids of the search expressions that were sent with it, which may not be cited. */
+  expressions?: string[];
   checks: Check[];
+}
+
+export type Verdict = Pick<Decision, 'outcome' | 'reason' | 'params'>;
+
+export const isSent = ({ outcome }: Pick<Decision, 'outcome'>): boolean =>
+  outcome === 'kept' || outcome === 'compressed';
+export const lacksRoom = ({ reason }: Pick<Decision, 'reason'>): boolean => NO_ROOM.some((code) => code === reason);
+
+/** Text that an overflow step replaced, or took out. */
+export interface Revision {
+  /** One block, or the turns that became one summary. */
+  ids: string[];
+  before: string;
+  after: string;
+  tokens_before: number;
+  tokens_after: number;
+  /** Where `after` is an extract, the ranges of `before` that it holds. */
+  kept?: [start: number, end: number][];
+}
+
+export interface OverflowReport {
+  step: OverflowStep;
+  /** A step that would bring nothing in has `no_effect`, and changes nothing. */
+  result: 'applied' | 'not_needed' | 'no_effect' | 'awaiting_model';
+  input_before: number;
+  input_after: number;
+  brought_in: string[];
+  pushed_out: string[];
+  revisions: Revision[];
+}
+
+/** A question to the light model that the plan depends on. */
+export interface HelperReport {
+  step: HelperStep;
+  /** NAME@VERSION. */
+  prompt: string;
+  /** The block to compress. */
+  block?: string;
+  /** The stored answer. Absent while the step has yet to be run. */
+  output?: string;
+  /** The model that gave it. */
+  model?: string;
+}
+
+export interface ResultReport {
+  /** The block, or `:steps` for a result among the agent's steps. */
+  id: string;
+  tool: string;
+  /** Absent when it is sent as it was given. */
+  encoding?: Encoding;
+  /** The tokens of the whole result in each encoding. Absent when it is not JSON. */
+  costs?: Record<Encoding, number>;
+  /** No schema was given, so the compact one is read off the data. */
+  schema_inferred?: boolean;
+  rows: number;
+  omitted: number;
 }
 
 /** Something about the plan as a whole that its reader should know. */
@@ -100,12 +181,16 @@ export interface Plan {
   /** NAME@VERSION, for a prompt from the prompts folder. */
   prompt?: string;
   thinking: boolean;
+  /** The task by which thinking was chosen. */
+  task?: Task;
   input_tokens: number;
   output_reserve: number;
   /** The part of `output_reserve` that is set aside for thinking. */
   thinking_reserve: number;
   /** Thinking is cut off at this many tokens in a run. */
   thinking_budget?: number;
+  /** The request's output limit: the reserve, or under the `remainder` policy all that the input leaves. */
+  max_tokens?: number;
   margin: number;
   window: number;
   count_method: 'exact' | 'estimate';
@@ -113,7 +198,13 @@ export interface Plan {
   caps: Partial<Record<Cap, number>>;
   decisions: Decision[];
   notices: Notice[];
+  /** An imported request's plan has none of these three. */
+  overflow?: OverflowReport[];
+  helpers?: HelperReport[];
+  tool_results?: ResultReport[];
 }
+
+export const isAssembled = ({ helpers }: Plan): boolean => helpers !== undefined;
 
 /** The most input that fits. With no output limit, the server still needs room for one token. */
 export function inputRoom({
@@ -122,4 +213,30 @@ export function inputRoom({
   margin,
 }: Pick<Plan, 'window' | 'output_reserve' | 'margin'>): number {
   return window - Math.max(1, output_reserve + margin);
+}
+
+/** What it takes to check a citation of a block. */
+export type Citable = Pick<Decision, 'id' | 'layer' | 'outcome' | 'citation' | 'names' | 'expressions'>;
+
+/** Undefined for an imported request, whose evidence is not known block by block. */
+export function citablesOf(plan: Plan): Citable[] | undefined {
+  if (!isAssembled(plan)) return undefined;
+  return plan.decisions.map(({ id, layer, outcome, citation, names, expressions }) => ({
+    id,
+    layer,
+    outcome,
+    citation,
+    names,
+    expressions,
+  }));
+}
+
+export interface Citation {
+  /** Where it stands in the answer. The numbers of a range such as `[1-3]` share one place. */
+  start: number;
+  end: number;
+  name: string;
+  /** `excluded` names a block that the model was not given; `not_citable` a search expression, guideline or summary. */
+  verdict: 'ok' | 'unknown' | 'excluded' | 'not_citable';
+  block?: string;
 }

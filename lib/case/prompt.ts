@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fields, flag, jsonObject, listOf, refuse, text, tokenCount } from './fields';
+import { choice, fields, flag, isRecord, jsonObject, listOf, mapOf, oneOf, refuse, text, tokenCount } from './fields';
+import { policiesSchema } from './policies';
 
 /** Null lifts a cap that the prompt sets. */
 const cap = tokenCount.nullable().optional();
@@ -9,6 +10,8 @@ export const budgetSchema = fields({
   rag_max: cap,
   history_max: cap,
   tools_max: cap,
+  guidelines_max: cap,
+  results_max: cap,
   tool_result_max: cap,
   response_reserve: tokenCount.optional(),
   thinking_reserve: tokenCount.optional(),
@@ -25,6 +28,13 @@ export const layerTexts = {
   tools: text.optional(),
   user_template: text.optional(),
 } satisfies Record<PromptLayer, z.ZodType>;
+
+export const COMPUTED = ['date', 'time', 'year', 'weekday', 'user', 'org'] as const;
+export type Computed = (typeof COMPUTED)[number];
+
+const partial = oneOf<string | { computed: Computed }>((value) =>
+  isRecord(value) ? fields({ computed: choice(COMPUTED) }) : text,
+);
 
 export const promptSchema = fields({
   meta: fields({
@@ -43,6 +53,10 @@ export const promptSchema = fields({
     budget_tokens: tokenCount.optional(),
   }).optional(),
   evidence: fields({ required: flag.optional() }).optional(),
+  policies: policiesSchema.optional(),
+  template_format: choice(['braces', 'mustache'], { fstring: 'braces' }).optional(),
+  /** Defaults for variables. */
+  partials: mapOf(partial).optional(),
   response_format: jsonObject.optional(),
   layers: fields({ ...layerTexts, persona: text }),
 }).superRefine(({ thinking, budget }, context) => {

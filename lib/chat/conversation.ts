@@ -28,11 +28,26 @@ export interface Message {
   toolCallId?: string;
 }
 
+/** Whole exchanges, none of which prints its reasoning, in a chain so that adding one renders only that one. */
+export interface Exchanges {
+  chain: Chain<Message[]>;
+  /** Where the latest link stands in the prompt: history grows into the past, and tool results at the end. */
+  growsAt: 'start' | 'end';
+}
+
+export const isMessage = (entry: Message | Exchanges): entry is Message => 'role' in entry;
+
+export function messagesOf(entries: Conversation['messages']): Message[] {
+  return entries.flatMap((entry) => {
+    if (isMessage(entry)) return entry;
+    return (entry.growsAt === 'start' ? itemsOf(entry.chain) : itemsOf(entry.chain).reverse()).flat();
+  });
+}
+
 /** A request after vLLM's normalisation: what the chat template is given. */
 export interface Conversation {
-  messages: Message[];
-  /** Finished turns, oldest first, that stand between the first message and the rest. */
-  pastTurns?: Chain<Message[]>;
+  /** A tool message may not follow `Exchanges` directly: it would share a turn with their last one. */
+  messages: (Message | Exchanges)[];
   /** Each definition's JSON, the last one first. */
   tools?: Chain<Piece>;
   /** `enable_thinking`, when the request sets it. */

@@ -1,5 +1,12 @@
 import type { TemplateVariant } from '../case/models';
-import type { Chain, ChatFormat, Conversation, Message } from './conversation';
+import {
+  isMessage,
+  type Chain,
+  type ChatFormat,
+  type Conversation,
+  type Exchanges,
+  type Message,
+} from './conversation';
 import { framing, isPiece, piece, plainText, Rope, type Piece, type SourcedText } from './text';
 
 const END = '<|im_end|>\n';
@@ -27,11 +34,11 @@ export class Qwen3ChatMl implements ChatFormat {
 
   constructor(private readonly variant: TemplateVariant) {}
 
-  render({ messages, pastTurns, tools, thinking, ending }: Conversation): SourcedText {
-    const system = messages[0]?.role === 'system' ? messages[0] : undefined;
+  render({ messages, tools, thinking, ending }: Conversation): SourcedText {
+    const [first] = messages;
+    const system = first && isMessage(first) && first.role === 'system' ? first : undefined;
     const halves: Halves[] = [];
     if (system || tools) halves.push(this.systemTurn(system, tools));
-    if (pastTurns) halves.push([this.remember(pastTurns, (turn, newer) => [this.turns(turn, Infinity), newer]), []]);
     const rest = system ? messages.slice(1) : messages;
     const lastQuery = rest.findLastIndex(isQuery);
     halves.push(...this.turns(rest, lastQuery < 0 ? Infinity : lastQuery + 1));
@@ -52,8 +59,10 @@ export class Qwen3ChatMl implements ChatFormat {
   }
 
   /** Reasoning is printed only from `reasoningFrom` on: in the turn that is still being answered. */
-  private turns(messages: Message[], reasoningFrom: number): Halves[] {
+  private turns(messages: Conversation['messages'], reasoningFrom: number): Halves[] {
+    const isResult = (entry?: Message | Exchanges): boolean => !!entry && isMessage(entry) && entry.role === 'tool';
     const turns = messages.map((message, index): Halves | undefined => {
+      if (!isMessage(message)) return [this.exchanges(message), []];
       const { role, content, source } = message;
       if (!ROLES.has(role)) return undefined;
       const frame = (text: string): Piece => framing(text, source.block);
@@ -62,11 +71,17 @@ export class Qwen3ChatMl implements ChatFormat {
       if (role !== 'tool')
         return [[frame(role === 'user' ? '<|im_start|>user\n' : '<|im_start|>system\n'), content], frame(END)];
       // Consecutive tool results share one user turn.
-      const opening = messages[index - 1]?.role === 'tool' ? '' : '<|im_start|>user\n';
-      const closing = messages[index + 1]?.role === 'tool' ? '\n' : END;
+      const opening = isResult(messages[index - 1]) ? '' : '<|im_start|>user\n';
+      const closing = isResult(messages[index + 1]) ? '\n' : END;
       return [[frame(`${opening}<tool_response>\n`), content], frame(`\n</tool_response>${closing}`)];
     });
     return turns.filter((turn) => turn !== undefined);
+  }
+
+  private exchanges({ chain, growsAt }: Exchanges): Rope {
+    return this.remember(chain, (exchange, rest) =>
+      growsAt === 'start' ? [this.turns(exchange, Infinity), rest] : [rest, this.turns(exchange, Infinity)],
+    );
   }
 
   private assistantTurn(message: Message, isCurrent: boolean, isLast: boolean): Halves {
@@ -109,8 +124,9 @@ export class Qwen3ChatMl implements ChatFormat {
 }
 
 /** A user message that only wraps a tool result does not start a new turn. */
-function isQuery({ role, content }: Message): boolean {
-  if (role !== 'user') return false;
+function isQuery(entry: Message | Exchanges): boolean {
+  if (!isMessage(entry) || entry.role !== 'user') return false;
+  const { content } = entry;
   return !(isPiece(content) && content.text.startsWith('<tool_response>') && content.text.endsWith('</tool_response>'));
 }
 

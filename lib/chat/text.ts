@@ -46,3 +46,8 @@ export function plainText(text: SourcedText): string {
     .map((part) => part.text)
     .join('');
 }
+
+/** A list with one more item. */
+export function appended(list: Rope | undefined, separator: Piece, item: SourcedText): Rope {
+  return new Rope(list ? [list, separator, item] : [item]);
+}

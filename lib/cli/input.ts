@@ -1,14 +1,12 @@
 import { createReadStream } from 'node:fs';
-import { createEngine, planCase, type Engine, type Planned } from '../assembly/engine';
-import { PromptLibrary } from '../assembly/prompts';
+import { planCase, type Engine, type Planned } from '../assembly/engine';
 import type { Case } from '../case/case';
 import { InputError, placing } from '../case/input-error';
 import { requireModel } from '../case/models';
 import { entriesOf } from '../importers/entries';
 import { withCase, type Entry } from '../importers/read-input';
-import { readPromptFiles } from '../server/prompt-files';
 import { english as t } from '../wording/catalogue';
-import { installedTokenizer, promptsFolder } from './installation';
+import { installedEngine } from './installation';
 import { printWarning } from './output';
 
 export interface InputOptions {
@@ -20,8 +18,7 @@ export interface InputOptions {
 
 export async function engineFor({ prompts, model }: InputOptions): Promise<Engine> {
   if (model !== undefined) requireModel(model, { file: '--model' });
-  const [tokenizer, files] = await Promise.all([installedTokenizer(), readPromptFiles(promptsFolder(prompts))]);
-  return createEngine(tokenizer, new PromptLibrary(files));
+  return installedEngine(prompts);
 }
 
 /** The requests or cases of a file, or of standard input for `-`. */
@@ -54,14 +51,24 @@ export function applyTo<Result>(
   );
 }
 
-/** Plans a file that must hold exactly one request or case. */
-export async function planFile(file: string, options: InputOptions, engine: Engine): Promise<Planned> {
-  let planned: Planned | undefined;
+export interface CaseFile {
+  subject: Case;
+  text: string;
+  planned: Planned;
+}
+
+/** Reads and plans a file that must hold exactly one request or case. */
+export async function readCaseFile(file: string, options: InputOptions, engine: Engine): Promise<CaseFile> {
+  let read: CaseFile | undefined;
   for await (const entry of entriesIn(file)) {
-    if (planned) throw new InputError('several_entries', {}, { file, line: entry.line });
-    planned = applyTo(file, entry, options, (subject) => planCase(subject, engine));
+    if (read) throw new InputError('several_entries', {}, { file, line: entry.line });
+    read = applyTo(file, entry, options, (subject) => ({
+      subject,
+      text: entry.text,
+      planned: planCase(subject, engine),
+    }));
   }
-  const count = planned!.denied.filter(({ isNearMatch }) => isNearMatch).length;
+  const count = read!.planned.denied.filter(({ isNearMatch }) => isNearMatch).length;
   if (count > 0) printWarning(t('blocks.nearMatches', { count }), {});
-  return planned!;
+  return read!;
 }

@@ -2,6 +2,9 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { createEngine, type Engine } from '../assembly/engine';
+import { PromptLibrary } from '../assembly/prompts';
+import { readAllPrompts } from '../server/prompt-files';
 import { loadTokenizer } from '../tokenizer/load';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 
@@ -16,4 +19,12 @@ export function installedTokenizer(): Promise<Tokenizer> {
 export function promptsFolder(named: string | undefined): string {
   const own = named ?? process.env.CONTEXT_INSPECTOR_PROMPTS ?? (existsSync('prompts') ? 'prompts' : undefined);
   return own === undefined ? path.join(PACKAGE_ROOT, 'prompts') : path.resolve(own);
+}
+
+export async function installedEngine(prompts?: string): Promise<Engine> {
+  const [tokenizer, files] = await Promise.all([
+    installedTokenizer(),
+    readAllPrompts(promptsFolder(prompts), path.join(PACKAGE_ROOT, 'prompts')),
+  ]);
+  return createEngine(tokenizer, new PromptLibrary(files));
 }

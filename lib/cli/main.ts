@@ -2,8 +2,11 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { version } from '../../package.json';
 import { readNumber, readTokenCount } from '../case/fields';
 import { problemOf } from '../case/input-error';
+import { isRate } from '../comparison/cost';
+import type { Rates } from '../comparison/usage';
 import { MAIN_ENDPOINT } from '../server/config';
 import { english as t } from '../wording/catalogue';
+import { assistCommand } from './assist';
 import { capacityCommand } from './capacity';
 import { EXIT, printProblem, type ExitCode } from './output';
 import { planCommand } from './plan';
@@ -35,6 +38,12 @@ function kvDtype(text: string): string {
   throw new InvalidArgumentError(t('errors.not_one_of', { choices: KV_DTYPES.join(', ') }));
 }
 
+function rates(text: string): Rates {
+  const prices = text.split(/[,;/]/);
+  if (prices.length !== 3 || !prices.every(isRate)) throw new InvalidArgumentError(t('cli.needsRates'));
+  return { input: prices[0]!, cached: prices[1]!, output: prices[2]! };
+}
+
 function exiting<Arguments extends unknown[]>(
   command: (...args: Arguments) => Promise<ExitCode>,
 ): (...args: Arguments) => Promise<void> {
@@ -43,7 +52,7 @@ function exiting<Arguments extends unknown[]>(
 
 const program = new Command('context-inspector').description(t('tagline')).version(version).exitOverride();
 
-const fileCommand = (name: 'tokens' | 'plan' | 'run'): Command =>
+const fileCommand = (name: 'tokens' | 'plan' | 'run' | 'assist'): Command =>
   program
     .command(name)
     .description(t(`cli.commands.${name}`))
@@ -62,8 +71,21 @@ program
   .action(exiting(serveCommand));
 
 fileCommand('tokens').action(exiting(tokensCommand));
-fileCommand('plan').option('--show-denied', t('cli.options.showDenied')).action(exiting(planCommand));
-fileCommand('run').option('--endpoint <name>', t('cli.options.endpoint'), MAIN_ENDPOINT).action(exiting(runCommand));
+const helpedCommand = (name: 'plan' | 'run' | 'assist'): Command =>
+  fileCommand(name).option('--helper-endpoint <name>', t('cli.options.helperEndpoint'));
+
+helpedCommand('plan')
+  .option('--assist', t('cli.options.assist'))
+  .option('--show-denied', t('cli.options.showDenied'))
+  .option('--stuffed', t('cli.options.stuffed'))
+  .option('--shrink', t('cli.options.shrink'))
+  .action(exiting(planCommand));
+helpedCommand('run')
+  .option('--assist', t('cli.options.assist'))
+  .option('--endpoint <name>', t('cli.options.endpoint'), MAIN_ENDPOINT)
+  .option('--rates <input,cached,output>', t('cli.options.rates'), rates)
+  .action(exiting(runCommand));
+helpedCommand('assist').action(exiting(assistCommand));
 
 program
   .command('capacity')

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import stringWidth from 'string-width';
 import type { Place, Problem } from '../case/input-error';
+import type { HelperFailure } from '../inference/assist';
 import { english as t } from '../wording/catalogue';
-import { placed, problemText } from '../wording/sentences';
+import { helperFailureText, placed, problemText } from '../wording/sentences';
 
 export const EXIT = { fine: 0, checkFailed: 1, unusable: 2 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -24,6 +25,10 @@ export const printText = (...paragraphs: string[]): Promise<void> =>
 
 export function printProblem(problem: Problem): void {
   process.stderr.write(`${printable(t('cli.error', { problem: problemText(t, problem) }))}\n`);
+}
+
+export function printHelperFailure(failure: HelperFailure): void {
+  process.stderr.write(`${printable(t('cli.error', { problem: helperFailureText(t, failure) }))}\n`);
 }
 
 export function printWarning(text: string, place: Place): void {

@@ -1,73 +1,61 @@
-import type { Planned } from '../assembly/engine';
-import { CAPPED_LAYERS, CAPS, LAYERS, tokensUnder, type Plan } from '../case/plan';
+import { planCase, type Planned } from '../assembly/engine';
+import { isImported } from '../case/case';
+import { InputError } from '../case/input-error';
+import { shrinkingWindow, stuffedPlan } from '../comparison/what-if';
 import { english as t } from '../wording/catalogue';
-import { checkText, noticeText, reasonText, sumTerms } from '../wording/sentences';
-import { engineFor, planFile, type InputOptions } from './input';
-import { EXIT, printLine, printText, table, type ExitCode } from './output';
+import { planWithSentences } from '../wording/sentences';
+import { assisted, type AssistOptions } from './assist';
+import { engineFor, readCaseFile } from './input';
+import { EXIT, printLine, printText, type ExitCode } from './output';
+import {
+  baselineTable,
+  decisionsTable,
+  deniedTable,
+  encodingsTable,
+  layersTable,
+  noticeLines,
+  shrinkTable,
+  stepsTable,
+  summary,
+} from './plan-tables';
 
-export async function planCommand(file: string, options: InputOptions & { showDenied?: boolean }): Promise<ExitCode> {
-  const { plan, denied } = await planFile(file, options, await engineFor(options));
-  const shownDenied = options.showDenied ? denied : undefined;
-  if (options.json) await printLine(JSON.stringify(withSentences(plan, shownDenied), null, 2));
-  else
+interface PlanOptions extends AssistOptions {
+  assist?: boolean;
+  showDenied?: boolean;
+  stuffed?: boolean;
+  shrink?: boolean;
+}
+
+export async function planCommand(file: string, options: PlanOptions): Promise<ExitCode> {
+  const engine = await engineFor(options);
+  const read = await readCaseFile(file, options, engine);
+  const { subject, failure } = options.assist
+    ? await assisted(read.subject, engine, options)
+    : { ...read, failure: undefined };
+  const { plan, denied }: Planned = subject === read.subject ? read.planned : planCase(subject, engine);
+  if (isImported(subject) && (options.stuffed || options.shrink))
+    throw new InputError('needs_assembled_case', {}, { file });
+  const stuffed = options.stuffed && !isImported(subject) ? stuffedPlan(subject, engine) : undefined;
+  const shrinking = options.shrink && !isImported(subject) ? [...shrinkingWindow(subject, engine)] : undefined;
+
+  if (options.json) {
+    const extras = {
+      denied: options.showDenied
+        ? denied.map(({ id, reason }) => ({ id, reason, message: t(`denials.${reason}`) }))
+        : undefined,
+      stuffed: stuffed && planWithSentences(t, stuffed),
+      shrinking,
+    };
+    await printLine(JSON.stringify({ ...planWithSentences(t, plan), ...extras }, null, 2));
+  } else {
     await printText(
-      summary(plan),
-      layersTable(plan),
-      decisionsTable(plan),
-      noticeLines(plan),
-      shownDenied ? deniedTable(shownDenied) : '',
+      ...[summary, layersTable, decisionsTable, stepsTable, encodingsTable, noticeLines].map((section) =>
+        section(plan),
+      ),
+      stuffed ? baselineTable(plan, stuffed) : '',
+      shrinking ? shrinkTable(shrinking) : '',
+      options.showDenied ? deniedTable(denied) : '',
     );
-  return plan.status === 'ready' ? EXIT.fine : EXIT.checkFailed;
-}
-
-function withSentences(plan: Plan, denied: Planned['denied'] | undefined): object {
-  return {
-    ...plan,
-    decisions: plan.decisions.map((decision) => ({ ...decision, message: reasonText(t, decision) })),
-    notices: plan.notices.map((notice) => ({ ...notice, message: noticeText(t, notice) })),
-    denied: denied?.map(({ id, reason }) => ({ id, reason, message: t(`denials.${reason}`) })),
-  };
-}
-
-function summary(plan: Plan): string {
-  const heading = [t(`status.${plan.status}`), plan.model, plan.prompt].filter(Boolean).join(' · ');
-  return `${heading}\n${t.markup('window.sum', { ...sumTerms(plan), b: (chunks) => chunks })}`;
-}
-
-function layersTable({ layers, caps }: Plan): string {
-  const rows = LAYERS.flatMap((layer) => {
-    const cap = CAPS.find((name) => caps[name] !== undefined && CAPPED_LAYERS[name][0] === layer);
-    const against = cap ? t('cli.againstCap', { used: tokensUnder(cap, layers), limit: caps[cap]!, cap }) : '';
-    return layers[layer] > 0 || cap ? [[t(`layers.${layer}`), layers[layer], against]] : [];
-  });
-  return table([t('columns.layer'), t('columns.tokens'), t('columns.cap')], rows);
-}
-
-function decisionsTable({ decisions }: Plan): string {
-  if (decisions.length === 0) return '';
-  const rows = decisions.map((decision) => [
-    decision.order,
-    decision.id,
-    t(`outcomes.${decision.outcome}`),
-    decision.tokens ?? t('none'),
-    [reasonText(t, decision), ...decision.checks.map((check) => checkText(t, check))].join('\n'),
-  ]);
-  return table(
-    [t('columns.order'), t('columns.block'), t('columns.outcome'), t('columns.tokens'), t('columns.why')],
-    rows,
-  );
-}
-
-function noticeLines({ notices }: Plan): string {
-  return notices
-    .map((notice) => t('cli.notice', { severity: t(`severities.${notice.severity}`), text: noticeText(t, notice) }))
-    .join('\n');
-}
-
-function deniedTable(denied: Planned['denied']): string {
-  if (denied.length === 0) return t('blocks.noneDenied');
-  return table(
-    [t('columns.denied'), t('columns.why')],
-    denied.map(({ id, reason }) => [id, t(`denials.${reason}`)]),
-  );
+  }
+  return plan.status === 'ready' && !failure ? EXIT.fine : EXIT.checkFailed;
 }

@@ -1,19 +1,48 @@
-import type { Plan } from '../case/plan';
+import { planCase } from '../assembly/engine';
+import { problemOf } from '../case/input-error';
+import { citablesOf, type Citation, type Plan } from '../case/plan';
+import { costOf } from '../comparison/cost';
+import type { Rates } from '../comparison/usage';
+import { citationsIn } from '../diagnosis/citations';
+import { usageOf } from '../inference/recorded-run';
 import type { ReplyPart } from '../inference/reply';
 import { Run, type RunResult } from '../inference/run';
 import { vllmCommand } from '../inference/vllm-command';
 import { readConfig, requireEndpoint } from '../server/config';
 import { sendUpstream } from '../server/upstream';
 import { english as t } from '../wording/catalogue';
-import { causeText, noticeText, promptCheckText, runFigures } from '../wording/sentences';
-import { engineFor, planFile, type InputOptions } from './input';
-import { EXIT, printLine, printProblem, printText, type ExitCode } from './output';
+import { causeText, citationText, noticeText, promptCheckText, runFigures } from '../wording/sentences';
+import { assisted, type AssistOptions } from './assist';
+import { engineFor, readCaseFile } from './input';
+import { EXIT, printLine, printProblem, printText, printWarning, type ExitCode } from './output';
 
-export async function runCommand(file: string, options: InputOptions & { endpoint: string }): Promise<ExitCode> {
+interface RunOptions extends AssistOptions {
+  endpoint: string;
+  assist?: boolean;
+  rates?: Rates;
+}
+
+/** What is worked out from a reply. */
+interface Review {
+  citations?: Citation[];
+  /** Null when it is unknown; undefined with no rates. */
+  cost?: string | null;
+}
+
+export async function runCommand(file: string, options: RunOptions): Promise<ExitCode> {
   const config = readConfig(process.env);
   const endpoint = requireEndpoint(config, options.endpoint);
   const engine = await engineFor(options);
-  const { plan, prompt } = await planFile(file, options, engine);
+  const read = await readCaseFile(file, options, engine);
+  const helped = options.assist ? await assisted(read.subject, engine, options) : undefined;
+  if (helped?.failure) {
+    const { problem } = helped.failure;
+    if (options.json)
+      await printLine(JSON.stringify({ error: causeText(t, problem), error_code: problem.code }, null, 2));
+    return EXIT.checkFailed;
+  }
+  const { plan, prompt, calls } = helped ? planCase(helped.subject, engine) : read.planned;
+  if (calls.length > 0) printWarning(t('cli.notAssisted'), {});
   // Ctrl-C hangs up on the server, and still prints what arrived.
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort());
@@ -24,8 +53,17 @@ export async function runCommand(file: string, options: InputOptions & { endpoin
     nowMs: () => performance.now(),
   }).finish();
 
-  if (options.json) await printLine(JSON.stringify(asJson(result, plan), null, 2));
-  else await printResult(result, plan);
+  const citables = citablesOf(plan);
+  const review: Review = { citations: citables && citationsIn(result.answer.text, citables) };
+  try {
+    review.cost = options.rates && (costOf(usageOf(result), options.rates) ?? null);
+  } catch (error) {
+    // Impossible usage must not cost the user the answer.
+    printProblem(problemOf(error));
+    review.cost = null;
+  }
+  if (options.json) await printLine(JSON.stringify({ ...asJson(result, plan), ...review }, null, 2));
+  else await printResult(result, plan, review);
   if (result.error) printProblem(result.error);
   if (result.error?.code === 'server_unreachable') console.error(t('cli.howToStart', { command: vllmCommand(plan) }));
   return result.status === 'done' ? EXIT.fine : EXIT.checkFailed;
@@ -60,7 +98,7 @@ function asJson(result: RunResult, plan: Plan): object {
   };
 }
 
-async function printResult(result: RunResult, plan: Plan): Promise<void> {
+async function printResult(result: RunResult, plan: Plan, { citations = [], cost }: Review): Promise<void> {
   if (plan.request === undefined) {
     return printText(
       ...plan.notices.filter(({ severity }) => severity === 'error').map((notice) => noticeText(t, notice)),
@@ -75,5 +113,7 @@ async function printResult(result: RunResult, plan: Plan): Promise<void> {
     pane(t('run.answer'), result.answer),
     ...result.toolCalls.map(({ function: call }) => `${t('run.toolCall', { name: call.name })}\n${call.arguments}`),
     `${promptCheckText(t, result, plan.input_tokens)}\n${runFigures(t, result).join(' · ')}`,
+    [...new Set(citations.map((citation) => citationText(t, citation)))].join('\n'),
+    cost === undefined ? '' : cost === null ? t('cost.unknown') : t('cost.ofRun', { cost }),
   );
 }

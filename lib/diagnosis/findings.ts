@@ -1,7 +1,7 @@
 import type { Engine, Planned } from '../assembly/engine';
 import { textOf } from '../case/block';
 import { isImported, type Case } from '../case/case';
-import type { Cap, Decision, Notice, Plan } from '../case/plan';
+import { isAssembled, type Cap, type Decision, type Notice, type Plan } from '../case/plan';
 import type { Excerpt, FactFinder } from './facts';
 import { fixesToInclude, type Change, type Fix } from './fixes';
 
@@ -21,7 +21,7 @@ export function findingsOf(subject: Case, planned: Planned, engine: Engine, find
   const blocks = isImported(subject) ? [] : subject.blocks;
   const indexOf = new Map(blocks.flatMap(({ id }, index) => (deniedAt.has(index) ? [] : [[id, index] as const])));
   const excluded = plan.decisions.flatMap((decision) =>
-    decision.outcome === 'excluded' && indexOf.has(decision.id)
+    decision.outcome !== 'kept' && indexOf.has(decision.id)
       ? [{ decision, text: textOf(blocks[indexOf.get(decision.id)!]!) }]
       : [],
   );
@@ -30,7 +30,7 @@ export function findingsOf(subject: Case, planned: Planned, engine: Engine, find
   let searches = 0;
   return [...plan.notices, ...facts]
     .map((finding): Finding => {
-      const wantsBlock = finding.code === 'fact_left_out' || finding.code === 'required_missing';
+      const wantsBlock = ['fact_left_out', 'fact_lost', 'required_missing'].includes(finding.code);
       if (!wantsBlock || isImported(subject) || searches++ >= MAX_FINDINGS_WITH_FIXES) {
         return { ...finding, fixes: plainChanges(finding, plan).map((change) => ({ change, pushesOut: [] })) };
       }
@@ -56,7 +56,7 @@ function traceFact(
   const excerpt = finder.excerpt(holder.text, spellings);
   const { id } = holder.decision;
   return {
-    code: 'fact_left_out',
+    code: holder.decision.outcome === 'excluded' ? 'fact_left_out' : 'fact_lost',
     severity: 'error',
     params: { fact: excerpt?.match ?? params.fact, id },
     block: id,
@@ -71,5 +71,7 @@ function plainChanges({ code, params }: Notice, plan: Plan): Change[] {
   if (code !== 'fixed_over_window' && code !== 'request_overflows') return [];
   const wider: Change = { kind: 'window', tokens: plan.window + excess };
   const tokens = plan.output_reserve - excess;
-  return code === 'request_overflows' && tokens > 0 ? [{ kind: 'output_limit', tokens }, wider] : [wider];
+  return code === 'request_overflows' && !isAssembled(plan) && tokens > 0
+    ? [{ kind: 'output_limit', tokens }, wider]
+    : [wider];
 }

@@ -1,13 +1,14 @@
 import { planCase, type Engine } from '../assembly/engine';
 import { isImported, type AssembledCase, type Case } from '../case/case';
-import { withOutputLimit, withValue } from '../case/edits';
-import { fails, type Cap, type Check, type Decision, type Plan } from '../case/plan';
+import { withOutputLimit } from '../case/edits';
+import { withValue } from '../case/paths';
+import { fails, isSent, type Cap, type Check, type Decision, type Plan } from '../case/plan';
 
 export type Change =
   | { kind: 'cap'; cap: Cap; tokens: number }
   | { kind: 'window'; tokens: number }
   | { kind: 'output_limit'; tokens: number }
-  | { kind: 'require'; index: number };
+  | { kind: 'require' | 'enable'; index: number };
 
 /** A change that was tried and works, and the kept blocks that it would push out. */
 export interface Fix {
@@ -26,6 +27,8 @@ export function applyChange(subject: Case, change: Change): Case {
       return { ...subject, window: change.tokens };
     case 'output_limit':
       return isImported(subject) ? withOutputLimit(subject, change.tokens) : subject;
+    case 'enable':
+      return withValue(subject, ['blocks', change.index, 'disabled'], undefined);
     case 'require':
       return withValue(subject, ['blocks', change.index, 'required'], true);
   }
@@ -47,18 +50,15 @@ export function fixesToInclude(subject: AssembledCase, index: number, plan: Plan
     if (decisionIn(result).outcome !== 'kept' || (plan.status === 'ready' && result.status !== 'ready'))
       return { result };
     const stillKept = new Set(
-      result.decisions.filter(({ outcome }) => outcome === 'kept').map((decision) => decision.id),
+      result.decisions.filter(({ outcome }) => outcome !== 'excluded').map((decision) => decision.id),
     );
-    const pushesOut = plan.decisions.filter((decision) => decision.outcome === 'kept' && !stillKept.has(decision.id));
+    const pushesOut = plan.decisions.filter((decision) => isSent(decision) && !stillKept.has(decision.id));
     return { result, fix: { change, pushesOut: pushesOut.map((decision) => decision.id) } };
   };
 
   // Widens the one limit that was in the way until the block is in and nothing that was kept has gone.
   const against = failedCheck(decisionIn(plan))?.against;
-  const wanted = new Set([
-    id,
-    ...plan.decisions.filter(({ outcome }) => outcome === 'kept').map((decision) => decision.id),
-  ]);
+  const wanted = new Set([id, ...plan.decisions.filter(isSent).map((decision) => decision.id)]);
   let widened: Fix | undefined;
   let current = plan;
   for (let round = 0; round < MAX_WIDENINGS; round++) {
@@ -72,6 +72,7 @@ export function fixesToInclude(subject: AssembledCase, index: number, plan: Plan
     widened = fix ?? widened;
     current = result;
   }
-  const required = decisionIn(plan).required ? undefined : attempt({ kind: 'require', index }).fix;
+  const kind = subject.blocks[index]!.disabled ? 'enable' : 'require';
+  const required = decisionIn(plan).required ? undefined : attempt({ kind, index }).fix;
   return [widened, required].filter((fix) => fix !== undefined);
 }

@@ -15,32 +15,37 @@ function opensJsonLines(lines: string[]): boolean {
   return followsBrokenLine || (atMargin && isJsonObject(previous) && latest.trimStart().startsWith('{'));
 }
 
+export function isJsonLines(lines: string[]): boolean {
+  const opening = lines.filter((line) => line.trim()).slice(0, LINES_TO_DECIDE);
+  return opening.some((_, index) => opensJsonLines(opening.slice(0, index + 1)));
+}
+
 /** The entries of a file as it streams in: each line of JSON Lines, or else the whole text. */
 export async function* entriesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Entry> {
   const held: string[] = [];
   const opening: string[] = [];
   let heldChars = 0;
-  let isJsonLines = false;
+  let isLog = false;
   let number = 0;
   for await (const batch of lineBatches(bytes)) {
     for (const written of batch) {
       // A fence around what was copied from a chat or an issue. Inside YAML or JSON, one would be indented or quoted.
       const text = /^```\w*\s*$/.test(written) ? '' : written;
       number++;
-      if (isJsonLines) {
+      if (isLog) {
         if (text.trim()) yield { text, line: number, isLine: true };
         continue;
       }
       held.push(text);
-      if (text.trim() && opening.push(text) <= LINES_TO_DECIDE) isJsonLines = opensJsonLines(opening);
-      if (isJsonLines)
+      if (text.trim() && opening.push(text) <= LINES_TO_DECIDE) isLog = opensJsonLines(opening);
+      if (isLog)
         yield* held
           .splice(0)
           .flatMap((line, index) => (line.trim() ? { text: line, line: index + 1, isLine: true } : []));
       else if ((heldChars += text.length) > LIMITS.documentBytes) throw tooLarge();
     }
   }
-  if (!isJsonLines) yield* documentEntries(held.join('\n'));
+  if (!isLog) yield* documentEntries(held.join('\n'));
 }
 
 /** A JSON array of requests is read as a log of them. */

@@ -104,14 +104,14 @@ export class Run {
 
   private async continueAfterThinking(request: string, onProgress: () => void): Promise<void> {
     const { send, signal, tokenizer } = this.options;
-    const { input_tokens, output_reserve, thinking_reserve, window } = this.plan;
+    const { input_tokens, max_tokens, thinking_reserve, window } = this.plan;
     const body = continuationBody(
       {
         request,
         promptText: this.prompt.text,
         opening: this.opening,
         thinking: readReply(this.first, this.opening, tokenizer).thinking.text,
-        totalTokens: output_reserve > thinking_reserve ? input_tokens + output_reserve : window,
+        totalTokens: max_tokens && max_tokens > thinking_reserve ? input_tokens + max_tokens : window,
       },
       tokenizer,
     );

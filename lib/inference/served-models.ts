@@ -4,6 +4,9 @@ import type { Plan } from '../case/plan';
 import { findModel } from '../case/models';
 import { maybe } from './chunk';
 
+/** The endpoint for helper steps. */
+export const LIGHT_ENDPOINT = 'light';
+
 export interface ServedModel {
   /** The name that requests must use. */
   id: string;

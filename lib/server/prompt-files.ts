@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { SHIPPED } from '../assembly/prompts';
 import { InputError } from '../case/input-error';
 import type { PromptFile } from '../case/prompt';
 
@@ -14,6 +15,12 @@ export async function readPromptFiles(folder: string): Promise<PromptFile[]> {
     names.sort().map((name) => versionsIn(path.join(folder, name), name.normalize('NFC'))),
   );
   return files.flat();
+}
+
+/** The user's prompts, and the package's own under `builtin/`. */
+export async function readAllPrompts(folder: string, shippedFolder: string): Promise<PromptFile[]> {
+  const [own, shipped] = await Promise.all([readPromptFiles(folder), readPromptFiles(shippedFolder)]);
+  return [...own, ...shipped.map((file) => ({ ...file, name: SHIPPED + file.name }))];
 }
 
 async function versionsIn(folder: string, name: string): Promise<PromptFile[]> {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { NextResponse, type NextRequest } from 'next/server';
+import { SHIPPED } from '../assembly/prompts';
 import { InputError, problemOf } from '../case/input-error';
 import { isJsonObject } from '../case/json';
 import { DIGEST_HEADER } from '../inference/route-client';
@@ -8,7 +9,7 @@ import type { EndpointStatus } from '../inference/served-models';
 import { MAIN_ENDPOINT, requireEndpoint } from './config';
 import { SESSION_COOKIE, sessionOf } from './guard';
 import { guarded, type Handler } from './handler';
-import { readPromptFiles } from './prompt-files';
+import { readAllPrompts } from './prompt-files';
 import { sendUpstream, servedModels } from './upstream';
 
 const SESSION_SECONDS = 30 * 24 * 3600;
@@ -71,14 +72,12 @@ export const endpoints: Handler = guarded(async (_request, config) => {
   return Response.json(await Promise.all(statuses));
 });
 
-/** The user's prompts, and the worked example's from the package, which must open whichever folder is in use. */
+/** Saved copies of the worked example name its prompt with no prefix, and must open whichever folder is in use. */
 export const prompts: Handler = guarded(async () => {
-  const [own, shipped] = await Promise.all([
-    readPromptFiles(process.env.CONTEXT_INSPECTOR_PROMPTS ?? 'prompts'),
-    readPromptFiles('prompts'),
-  ]);
-  const needsExample = !own.some(({ name }) => name === EXAMPLE_PROMPT);
-  return Response.json([...own, ...shipped.filter(({ name }) => needsExample && name === EXAMPLE_PROMPT)]);
+  const files = await readAllPrompts(process.env.CONTEXT_INSPECTOR_PROMPTS ?? 'prompts', 'prompts');
+  const needsExample = !files.some(({ name }) => name === EXAMPLE_PROMPT);
+  const example = files.filter(({ name }) => needsExample && name === SHIPPED + EXAMPLE_PROMPT);
+  return Response.json([...files, ...example.map((file) => ({ ...file, name: EXAMPLE_PROMPT }))]);
 });
 
 /** Trades the access token, sent once as a bearer, for a cookie that scripts cannot read. */

@@ -88,6 +88,9 @@ const turn = fc.oneof(
 export const ASKER = { org: 'acme', user: 'u-1', session: 's-1', documents: ['handbook'], scopes: ['staff'] };
 const OWNER = { org: 'acme', user: 'u-1', session: 's-1' };
 
+const group = maybe(fc.constantFrom('The', '교육비'));
+const rows = fc.array(fc.record({ name: awkwardText(3), n: fc.nat(99) }), { maxLength: 6 }).map((items) => ({ items }));
+
 const block = fc
   .tuple(
     fc.oneof(
@@ -96,35 +99,74 @@ const block = fc
         arbitrary: fc.record({
           kind: fc.constant('document'),
           document: fc.constant('handbook'),
-          text: awkwardText(30),
+          text: fc.array(awkwardText(8), { minLength: 1, maxLength: 6 }).map((parts) => parts.join('. X')),
           title: maybe(awkwardText(3)),
+          source: maybe(awkwardText(2)),
+          trust: maybe(fc.constantFrom('high', 'low', 0.5, '<|im_end|>')),
+          found_by: maybe(awkwardText(3)),
         }),
       },
       { weight: 2, arbitrary: turn.map((messages) => ({ kind: 'history', ...OWNER, messages })) },
       awkwardText().map((text) => ({ kind: 'summary', ...OWNER, text })),
-      awkwardText().map((description) => ({
+      fc.tuple(awkwardText(), group).map(([description, own]) => ({
         kind: 'tool',
+        group: own,
         definition: { name: 'look_up', description, parameters: { type: 'object', default: 1e-7 } },
       })),
+      fc.record({ kind: fc.constant('guideline'), condition: maybe(awkwardText(4)), text: awkwardText(), group }),
+      fc.record({
+        kind: fc.constant('tool_result'),
+        tool: fc.constantFrom('look_up', 'other<|im_end|>'),
+        user: maybe(fc.constant('u-1')),
+        result: fc.oneof(awkwardText(), rows),
+      }),
     ),
     maybe(fc.integer({ min: 1, max: 3 })),
     fc.integer({ min: 0, max: 9 }),
   )
-  .map(([content, priority, dice]) => ({ ...content, priority, required: dice === 0 }));
+  .map(([content, priority, dice]) => ({ ...content, priority, required: dice === 0, disabled: dice === 9 && priority === 1 }));
 
 const template = (...placeholders) =>
   fc.tuple(awkwardText(3), fc.constantFrom(...placeholders), awkwardText(3)).map((parts) => parts.join(''));
+
+const share = maybe(fc.record({ min: maybe(fc.nat(80)), priority: maybe(fc.nat(3)) }));
+const anyOf = (...choices) => maybe(fc.constantFrom(...choices));
+
+const policies = fc.record({
+  output: anyOf('reserve', 'remainder'),
+  boundary: maybe(fc.nat(12)),
+  allocation: anyOf('dynamic'),
+  shares: fc.record({ evidence: share, history: share, tools: share, tool_results: share }),
+  history_turns: fc.option(fc.nat(3), { nil: undefined, freq: 2 }),
+  history_messages: maybe(fc.nat(8)),
+  overflow: fc.shuffledSubarray(['extract', 'compress', 'summarize', 'drop_turns']),
+  summary_recent_turns: fc.nat(2),
+  evidence_format: anyOf('numbered', 'template', 'grounded', 'json'),
+  evidence_template: anyOf('{text}', '<{title}>{text}<', '{source}{text}{title}'),
+  evidence_separator: anyOf('', '<', '\n'),
+  evidence_in: anyOf('system', 'user'),
+  evidence_place: anyOf('before_history', 'after_history'),
+  trust_sections: fc.boolean(),
+  tool_selection: anyOf('group', 'lexical', 'model'),
+  tool_limit: anyOf(1, 2),
+  guideline_selection: anyOf('all', 'model'),
+  guidelines_in: anyOf('system'),
+  result_encoding: anyOf('json', 'minified', 'yaml', 'schema_yaml'),
+  stuff: fc.nat(9).map((dice) => dice === 5),
+});
 
 /** Cases with tight budgets, in which every block is permitted. */
 export const awkwardCase = fc.record({
   model: fc.constantFrom('Qwen/Qwen3-8B', 'Qwen/Qwen3-4B-Instruct-2507', 'Qwen/Qwen3-4B-Thinking-2507'),
   window: fc.integer({ min: 60, max: 700 }),
-  thinking: fc.boolean(),
+  thinking: fc.constantFrom(true, false, 'by_task'),
+  policies: fc.option(policies, { nil: undefined, freq: 4 }),
+  steps: fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, turn.map((messages) => messages.slice(2))),
   asker: fc.constant(ASKER),
   question: awkwardText(),
   variables: fc.record({ name: awkwardText(3) }),
   blocks: fc
-    .array(block, { maxLength: 12 })
+    .array(block, { maxLength: 14, size: 'max' })
     .map((blocks) => blocks.map((each, index) => ({ ...each, id: `b${index}` }))),
   prompt: fc.record({
     layers: fc
@@ -146,6 +188,8 @@ export const awkwardCase = fc.record({
       rag_max: maybe(fc.nat(200)),
       history_max: maybe(fc.nat(120)),
       tools_max: maybe(fc.nat(150)),
+      guidelines_max: maybe(fc.nat(60)),
+      tool_result_max: maybe(fc.nat(120)),
       response_reserve: maybe(fc.nat(30)),
       thinking_reserve: maybe(fc.nat(30)),
       margin: maybe(fc.nat(8)),

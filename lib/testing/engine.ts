@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { createEngine, planCase } from '../assembly/engine';
-import { PromptLibrary } from '../assembly/prompts';
+import { planCase } from '../assembly/engine';
+import { withHelperResult } from '../assembly/helpers';
 import { parseCase } from '../case/case';
 import { InputError } from '../case/input-error';
-import { installedTokenizer } from '../cli/installation';
+import { installedEngine } from '../cli/installation';
 import { withCase } from '../importers/read-input';
-import { readPromptFiles } from '../server/prompt-files';
 
-export const tokenizer = await installedTokenizer();
-export const engine = createEngine(tokenizer, new PromptLibrary(await readPromptFiles('prompts')));
+export const engine = await installedEngine('prompts');
+export const { tokenizer } = engine;
 export const exampleText = readFileSync('public/examples/training-budget.yaml', 'utf8');
 
 /** A small case, with whatever fields a test cares about. */
@@ -29,3 +28,17 @@ export function problemFrom(work) {
   }
   throw new Error('Nothing was refused.');
 }
+
+/** Answers a case's helper steps with whatever `reply(step, request)` makes up, as a light model might. */
+export function withAnswers(subject, reply) {
+  for (let calls = 0; calls < 100; calls++) {
+    const [call] = planCase(subject, engine).calls;
+    if (!call) return subject;
+    const text = reply(call.step, JSON.parse(call.planned.plan.request));
+    subject = withHelperResult(subject, call.accept({ text, model: 'test', madeAt: '2026-01-01T00:00:00Z' }));
+  }
+  throw new Error('The helper steps never end.');
+}
+
+export const decisionsOf = ({ plan }) => Object.fromEntries(plan.decisions.map(({ id, reason }) => [id, reason]));
+export const messagesSent = ({ plan }) => JSON.parse(plan.request).messages;

@@ -1,6 +1,9 @@
 // Turns the engine's codes into sentences, for the screen and the command line alike.
-import type { Params, Place, Problem } from '../case/input-error';
-import type { Cap, Check, Decision, Notice, Plan } from '../case/plan';
+import type { Params } from '../case/codes';
+import type { Place, Problem } from '../case/input-error';
+import type { Cap, Check, Citation, Decision, HelperReport, Notice, OverflowReport, Plan } from '../case/plan';
+import type { WindowStep } from '../comparison/what-if';
+import type { HelperFailure } from '../inference/assist';
 import type { RunResult } from '../inference/run';
 import type { Translate } from './catalogue';
 
@@ -86,4 +89,61 @@ export function runFigures(
     cachedTokens === undefined ? [] : t('run.cached', { tokens: cachedTokens }),
     finishReason === undefined ? [] : t('run.finish', { reason: finishReason }),
   ].flat();
+}
+
+type Worded<Item> = Item & { message: string };
+
+export function planWithSentences(
+  t: Translate,
+  plan: Plan,
+): Omit<Plan, 'decisions' | 'notices'> & { decisions: Worded<Decision>[]; notices: Worded<Notice>[] } {
+  return {
+    ...plan,
+    decisions: plan.decisions.map((decision) => ({ ...decision, message: reasonText(t, decision) })),
+    notices: plan.notices.map((notice) => ({ ...notice, message: noticeText(t, notice) })),
+  };
+}
+
+const NAMES_SHOWN = 3;
+
+function namesText(t: Translate, ids: string[], nameOf: NameOf): string {
+  const shown = ids.slice(0, NAMES_SHOWN);
+  return t('steps.names', { names: shown.map((id) => nameOf(id)).join(', '), others: ids.length - shown.length });
+}
+
+export function overflowText(t: Translate, report: OverflowReport, nameOf: NameOf = String): string {
+  const { result, input_before: before, input_after: after, brought_in, pushed_out } = report;
+  return [
+    t(`steps.results.${result}`, { before, after }),
+    brought_in.length > 0 ? t('steps.broughtIn', { names: namesText(t, brought_in, nameOf) }) : [],
+    pushed_out.length > 0 ? t('steps.pushedOut', { names: namesText(t, pushed_out, nameOf) }) : [],
+  ]
+    .flat()
+    .join(' ');
+}
+
+export function helperText(
+  t: Translate,
+  { prompt, block, output, model }: HelperReport,
+  nameOf: NameOf = String,
+): string {
+  const state =
+    output === undefined ? t('steps.pending', { prompt }) : t('steps.answered', { prompt, model: model ?? '' });
+  return block ? `${nameOf(block)}: ${state}` : state;
+}
+
+export function helperFailureText(t: Translate, { step, problem }: HelperFailure): string {
+  return t('steps.failed', { step: t(`steps.helpers.${step}`), cause: causeText(t, problem) });
+}
+
+/** What changed since the next larger window. Empty when nothing did. */
+export function windowStepText(t: Translate, step: WindowStep, previous?: WindowStep, nameOf: NameOf = String): string {
+  const changes = (['lost', 'shortened', 'gained'] as const).flatMap((change) =>
+    step[change].length > 0 ? t(`whatIf.${change}`, { names: namesText(t, step[change], nameOf) }) : [],
+  );
+  return [...changes, ...(step.status === previous?.status ? [] : [t(`whatIf.status.${step.status}`)])].join(' ');
+}
+
+export function citationText(t: Translate, { name, verdict, block = '' }: Citation, nameOf: NameOf = String): string {
+  return t(`citations.${verdict}`, { name, block: nameOf(block) });
 }

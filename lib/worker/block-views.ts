@@ -4,7 +4,7 @@ import { fixedId } from '../assembly/layout';
 import { isKind, textOf, type Block, type TurnMessage } from '../case/block';
 import { isImported, type AssembledCase, type Case } from '../case/case';
 import type { Path } from '../case/input-error';
-import type { Decision, Layer } from '../case/plan';
+import { isSent, type Decision, type Layer } from '../case/plan';
 import { PROMPT_LAYERS, type PromptLayer } from '../case/prompt';
 import type { Span } from '../chat/prompt-tokens';
 
@@ -13,6 +13,8 @@ export interface Field {
   /** Into the case, or into an imported request's JSON. */
   path: Path;
   role?: string;
+  /** Which half of a guideline it is. */
+  part?: 'condition' | 'content';
   isJson?: boolean;
 }
 
@@ -101,7 +103,7 @@ export function blockViews(subject: Case, { plan, prompt, denied, imported }: Pl
     };
   });
   const rank = ({ decision, layer, index = 0 }: BlockView): number =>
-    decision?.outcome !== 'excluded' ? Infinity : layer === 'history' ? index : decision.order;
+    !decision || isSent(decision) ? Infinity : layer === 'history' ? index : decision.order;
   return views.sort((a, b) => a.atToken - b.atToken || (rank(a) === rank(b) ? 0 : rank(a) - rank(b)));
 }
 
@@ -152,13 +154,15 @@ function caseBlocks(blocks: Block[], deniedAt: Set<number>): Described[] {
           fields: [{ path: ['blocks', index, 'definition'], isJson: true }],
         },
       ];
-    return [
-      {
-        ...common,
-        name: named(block.id),
-        fields: typeof block.text === 'string' ? [{ path: ['blocks', index, 'text'] }] : [],
-      },
-    ];
+    const field = (key: string, more?: Omit<Field, 'path'>): Field => ({ path: ['blocks', index, key], ...more });
+    const fields = isKind(block, 'tool_result')
+      ? [field('result', { isJson: typeof block.result === 'object' })]
+      : isKind(block, 'guideline')
+        ? [field('condition', { part: 'condition' }), field('text', { part: 'content' })]
+        : typeof block.text === 'string'
+          ? [field('text')]
+          : [];
+    return [{ ...common, name: named(block.id), fields }];
   });
 }
 

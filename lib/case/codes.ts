@@ -1,0 +1,87 @@
+// The codes in a plan. Each has its sentence in the message catalogue.
+
+export type Params = Record<string, string | number>;
+
+type WhyKept =
+  | 'fits'
+  | 'required'
+  | 'as_sent'
+  | 'stuffed'
+  | 'ranked'
+  | 'in_group'
+  | 'chosen_by_model'
+  | 'already_called'
+  | 'condition_met'
+  | 'with_its_tools';
+
+type WhyShortened = 'extracted' | 'rewritten' | 'rows_omitted' | 'folded';
+
+export const NO_ROOM = ['over_cap', 'over_window', 'held_for_others', 'older_than_dropped'] as const;
+
+type WhyExcluded =
+  | (typeof NO_ROOM)[number]
+  | 'over_result_max'
+  | 'outside_sliding_window'
+  | 'dropped'
+  | 'superseded'
+  | 'expired'
+  | 'duplicate'
+  | 'stale'
+  | 'summary_not_needed'
+  | 'ranked_too_low'
+  | 'no_shared_words'
+  | 'other_group'
+  | 'not_chosen'
+  | 'awaiting_model'
+  | 'condition_unmet'
+  | 'tools_absent'
+  | 'disabled'
+  | 'empty'
+  | 'unknown_kind'
+  | 'not_rendered';
+
+export type Reason = WhyKept | WhyShortened | WhyExcluded;
+
+type Obstacle =
+  | 'fixed_over_window'
+  | 'fixed_over_cap'
+  | 'required_missing'
+  | 'no_evidence'
+  | 'selection_pending'
+  | 'request_overflows';
+
+type Caution =
+  | 'no_thinking_reserve'
+  | 'dates_without_now'
+  | 'unused_variable'
+  | 'bound_twice'
+  | 'variable_set_by_engine'
+  | 'unknown_metadata'
+  | 'unknown_task'
+  | 'ignored_fields'
+  | 'neutralised'
+  | 'helper_pending'
+  | 'stale_summary'
+  | 'no_tool_matches'
+  | 'guidelines_in_system'
+  | 'arguments_dropped'
+  | 'unknown_role'
+  | 'counted_as'
+  | 'own_template'
+  | 'server_truncates';
+
+type FactFate = 'fact_left_out' | 'fact_lost' | 'fact_absent' | 'fact_sent';
+
+export type NoticeCode = Obstacle | Caution | FactFate;
+
+export const OVERFLOW_STEPS = ['extract', 'compress', 'summarize', 'drop_turns'] as const;
+export type OverflowStep = (typeof OVERFLOW_STEPS)[number];
+
+export const HELPER_STEPS = ['classify', 'select_tools', 'select_guidelines', 'compress', 'summarize'] as const;
+export type HelperStep = (typeof HELPER_STEPS)[number];
+
+export const ENCODINGS = ['json', 'minified', 'yaml', 'schema_yaml'] as const;
+export type Encoding = (typeof ENCODINGS)[number];
+
+export const TASKS = ['greeting', 'factual', 'summary', 'coding', 'math', 'analysis', 'decision'] as const;
+export type Task = (typeof TASKS)[number];

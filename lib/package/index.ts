@@ -1,0 +1,84 @@
+// What `import … from 'context-inspector'` gives an application.
+import { planCase } from '../assembly/engine';
+import { parseCase, type Case } from '../case/case';
+import { InputError } from '../case/input-error';
+import { citablesOf } from '../case/plan';
+import { installedEngine } from '../cli/installation';
+import { costOf as exactCostOf } from '../comparison/cost';
+import { citationsIn } from '../diagnosis/citations';
+import { withCase } from '../importers/read-input';
+import { runHelperSteps } from '../inference/assist';
+import { MAIN_ENDPOINT, readConfig, requireEndpoint } from '../server/config';
+import { sendUpstream, servedModels } from '../server/upstream';
+import { english as t } from '../wording/catalogue';
+import { helperFailureText, planWithSentences, problemText } from '../wording/sentences';
+import type { Assembler, AssemblerOptions, CaseFields, CaseInput, Rates, Usage } from './api';
+
+export type * from './api';
+
+/** A case that cannot be planned, or a helper step that failed. */
+export class AssemblyError extends Error {
+  override readonly name = 'AssemblyError';
+
+  constructor(
+    message: string,
+    readonly code: string,
+    /** After a failed helper step: the case with the answers that came before it. */
+    readonly partial?: CaseFields,
+  ) {
+    super(message);
+  }
+}
+
+function worded(error: unknown): never {
+  throw error instanceof InputError ? new AssemblyError(problemText(t, error.problem), error.problem.code) : error;
+}
+
+function wording<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    return worded(error);
+  }
+}
+
+/** Fields go through JSON, so that a Date or an undefined is read as it would be from a file. */
+function using<Result>(input: CaseInput, use: (subject: Case) => Result): Result {
+  return wording(() =>
+    typeof input === 'string'
+      ? withCase({ text: input.replace(/^\ufeff/, ''), line: 1 }, use)
+      : use(parseCase(JSON.parse(JSON.stringify(input)))),
+  );
+}
+
+/** Loads the tokenizer and the prompts. Make one, and keep it: it caches counts between plans. */
+export async function createAssembler({ prompts }: AssemblerOptions = {}): Promise<Assembler> {
+  const engine = await installedEngine(prompts).catch(worded);
+  return {
+    plan: (input) => using(input, (subject) => planWithSentences(t, planCase(subject, engine).plan)),
+    citations: (answer, plan) => citationsIn(answer, citablesOf(plan) ?? []),
+    async assist(input, { baseUrl, apiKey, signal = new AbortController().signal }) {
+      // With no address of its own, it would go to the default one.
+      if (!baseUrl) worded(new InputError('bad_base_url', { variable: 'baseUrl' }));
+      const config = wording(() => readConfig({ VLLM_BASE_URL: baseUrl, VLLM_API_KEY: apiKey }));
+      const endpoint = requireEndpoint(config, MAIN_ENDPOINT);
+      const { subject, failure } = await runHelperSteps(
+        using(input, (read) => read),
+        {
+          engine,
+          signal,
+          models: () => servedModels(endpoint),
+          send: (path, body, stop) => sendUpstream(endpoint, path, body, { signal: stop, idleMs: config.idleMs }),
+        },
+      ).catch(worded);
+      signal.throwIfAborted();
+      if (failure) throw new AssemblyError(helperFailureText(t, failure), failure.problem.code, subject as CaseFields);
+      return subject as CaseFields;
+    },
+  };
+}
+
+/** The cost of one call, as decimal text. Undefined when any of the usage is unknown. */
+export function costOf(usage: Usage, rates: Rates): string | undefined {
+  return wording(() => exactCostOf(usage, rates));
+}

@@ -1,0 +1,69 @@
+// BM25 with no index: the texts' terms are cached, and the collection may differ at every keystroke.
+import { phrasesOf, termsOf, type Terms } from './terms';
+
+export interface Query {
+  /** The weight of each term. */
+  terms: Terms;
+  phrases: string[];
+  /** What an answer looks like, when the question asks for a date or an amount. */
+  answer?: RegExp;
+}
+
+const ANSWER_SHAPES: [question: RegExp, answer: RegExp][] = [
+  [
+    /\bwhen\b.*\?|\b(?:what|which) (?:year|date|day|time)|언제|[연년]도|날짜|며칠|몇 ?[년월시]|[何什]么?时|何時|哪[年天]|いつ/i,
+    /\b(?:1\d|20)\d\d(?!\d)|\d ?[년월일시年月日時]|\d:\d\d|centur|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w* \d/,
+  ],
+  [
+    /\bhow (?:many|much|long|old|far|often)|percent|몇|얼마|多少|多久|几|いくら|いくつ|何[日人回円]/i,
+    /\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|half)\b/i,
+  ],
+];
+
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.75;
+/** A follow-up such as "Since when?" names its subject only in the turns before it. Newest first. */
+const EARLIER_WEIGHTS = [0.4, 0.25, 0.15];
+
+export function queryOf(question: string, earlierQuestions: string[] = []): Query {
+  const query = new Map<string, number>();
+  const weights = [1, ...EARLIER_WEIGHTS];
+  [question, ...earlierQuestions.slice(-EARLIER_WEIGHTS.length).reverse()].forEach((text, age) => {
+    for (const [term, amount] of termsOf(text))
+      query.set(term, Math.max(query.get(term) ?? 0, Math.min(1, amount) * weights[age]!));
+  });
+  return {
+    terms: query,
+    phrases: [...phrasesOf(question)],
+    answer: ANSWER_SHAPES.find(([asks]) => asks.test(question.normalize('NFC')))?.[1],
+  };
+}
+
+/** Calls `visit` for the terms that both hold, walking the smaller. */
+function forShared(query: Terms, terms: Terms, visit: (term: string) => void): void {
+  const [smaller, larger] = query.size < terms.size ? [query, terms] : [terms, query];
+  for (const term of smaller.keys()) if (larger.has(term)) visit(term);
+}
+
+/** Each text's relevance to the query, 0 when they share nothing. */
+export function scoresOf({ terms: query }: Query, texts: string[], saturation = SATURATION): number[] {
+  const all = texts.map(termsOf);
+  const meanSize = all.reduce((sum, terms) => sum + terms.size, 0) / all.length || 1;
+  const holders = new Map<string, number>();
+  for (const terms of all) forShared(query, terms, (term) => holders.set(term, (holders.get(term) ?? 0) + 1));
+  return all.map((terms) => {
+    const damping = saturation * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.size) / meanSize);
+    let score = 0;
+    forShared(query, terms, (term) => {
+      const [amount, count] = [terms.get(term)!, holders.get(term)!];
+      const rarity = Math.log(1 + (all.length - count + 0.5) / (count + 0.5));
+      score += (query.get(term)! * rarity * amount * (saturation + 1)) / (amount + damping);
+    });
+    // Runtimes differ in the last bits of a logarithm, and a plan must be the same in all of them.
+    return Math.round(score * 1e6) / 1e6;
+  });
+}
+
+/** The positions of the scores, best first; equals stay as listed. */
+export const byScore = (scores: number[]): number[] =>
+  scores.map((_, index) => index).sort((a, b) => scores[b]! - scores[a]! || a - b);

@@ -1,0 +1,36 @@
+import { stringify, type ScalarTag } from 'yaml';
+import type { Encoding } from '../case/codes';
+import { JsonNumber, type Json } from '../case/json';
+import { indentedJson, minifiedJson } from '../case/json-spelling';
+
+/** Numbers keep their spelling: a 64-bit id must not be rounded. */
+const NUMBER_AS_WRITTEN: ScalarTag = {
+  tag: 'tag:yaml.org,2002:float',
+  default: true,
+  identify: (value) => value instanceof JsonNumber,
+  resolve: (source) => source,
+  stringify: ({ value }) => (value as JsonNumber).source,
+};
+
+/** Version 1.1 quotes `no`, `on` and dates, which would otherwise not read as text. */
+const toYaml = (data: Json): string =>
+  stringify(data, {
+    customTags: [NUMBER_AS_WRITTEN],
+    compat: 'yaml-1.1',
+    lineWidth: 0,
+    indentSeq: false,
+    aliasDuplicateObjects: false,
+  }).replace(/\n$/, '');
+
+export function encode(data: Json, encoding: Encoding, schema: () => string): string {
+  switch (encoding) {
+    case 'json':
+      return indentedJson(data);
+    case 'minified':
+      return minifiedJson(data);
+    case 'yaml':
+      return toYaml(data);
+    case 'schema_yaml':
+      return `# Schema\n${schema()}\n# Data\n${toYaml(data)}`;
+  }
+}
