@@ -1,6 +1,7 @@
 import { Document, isMap, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import type { Case } from './case';
 import { isRecord } from './fields';
+import { yamlText } from './yaml-text';
 
 const OPTIONS = { lineWidth: 120, aliasDuplicateObjects: false };
 
@@ -12,9 +13,9 @@ export function caseText(subject: Case, earlier?: string): string {
   let hasAlias = false;
   visit(document, { Alias: () => ((hasAlias = true), visit.BREAK) });
   // Changing an anchored value would change its aliases too.
-  if (hasAlias || document.errors.length > 0) return new Document(value, OPTIONS).toString(OPTIONS);
+  if (hasAlias || document.errors.length > 0) return yamlText(new Document(value, OPTIONS), OPTIONS);
   document.contents = updated(document, document.contents, value) as Document['contents'];
-  return document.toString(OPTIONS);
+  return yamlText(document, OPTIONS);
 }
 
 function updated(document: Document, node: unknown, value: unknown): unknown {

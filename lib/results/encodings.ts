@@ -1,7 +1,8 @@
-import { stringify, type ScalarTag } from 'yaml';
+import { Document, type ScalarTag } from 'yaml';
 import type { Encoding } from '../case/codes';
 import { JsonNumber, type Json } from '../case/json';
 import { indentedJson, minifiedJson } from '../case/json-spelling';
+import { yamlText } from '../case/yaml-text';
 
 /** Numbers keep their spelling: a 64-bit id must not be rounded. */
 const NUMBER_AS_WRITTEN: ScalarTag = {
@@ -13,14 +14,11 @@ const NUMBER_AS_WRITTEN: ScalarTag = {
 };
 
 /** Version 1.1 quotes `no`, `on` and dates, which would otherwise not read as text. */
-const toYaml = (data: Json): string =>
-  stringify(data, {
-    customTags: [NUMBER_AS_WRITTEN],
-    compat: 'yaml-1.1',
-    lineWidth: 0,
-    indentSeq: false,
-    aliasDuplicateObjects: false,
-  }).replace(/\n$/, '');
+function toYaml(data: Json): string {
+  const document = new Document(data, { customTags: [NUMBER_AS_WRITTEN], compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  // No block scalars, whose last line break would go with the document's.
+  return yamlText(document, { lineWidth: 0, indentSeq: false, blockQuote: false }).slice(0, -1);
+}
 
 export function encode(data: Json, encoding: Encoding, schema: () => string): string {
   switch (encoding) {

@@ -126,8 +126,9 @@ const block = fc
   )
   .map(([content, priority, dice]) => ({ ...content, priority, required: dice === 0, disabled: dice === 9 && priority === 1 }));
 
+const literal = awkwardText(3).map((text) => text.replace(/\{(?!name|question)/g, '('));
 const template = (...placeholders) =>
-  fc.tuple(awkwardText(3), fc.constantFrom(...placeholders), awkwardText(3)).map((parts) => parts.join(''));
+  fc.tuple(literal, fc.constantFrom(...placeholders), literal).map((parts) => parts.join(''));
 
 const share = maybe(fc.record({ min: maybe(fc.nat(80)), priority: maybe(fc.nat(3)) }));
 const anyOf = (...choices) => maybe(fc.constantFrom(...choices));
