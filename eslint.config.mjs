@@ -5,7 +5,18 @@ import tseslint from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', 'e2e/**', 'lib/testing/**'];
 
 /** Data moves one way: a folder of lib may import only those before it here. */
-const ENGINE = ['case', 'tokenizer', 'chat', 'relevance', 'results', 'assembly', 'importers', 'diagnosis', 'comparison', 'capacity'];
+const ENGINE = [
+  'case',
+  'tokenizer',
+  'chat',
+  'relevance',
+  'results',
+  'assembly',
+  'importers',
+  'diagnosis',
+  'comparison',
+  'capacity',
+];
 const LIB = [...ENGINE, 'inference', 'wording', 'storage', 'worker', 'server', 'cli', 'package', 'testing'];
 
 /** Views share only `ui`, `state` and `token-text`; `workbench` puts them together. */
@@ -13,13 +24,17 @@ const VIEWS = [
   'blocks',
   'budget',
   'capacity',
+  'case-text',
   'decisions',
   'details',
   'findings',
   'library',
+  'policies',
   'request',
   'run',
+  'steps',
   'tokens',
+  'what-if',
   'window-bar',
   'workbench',
 ];

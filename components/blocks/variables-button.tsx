@@ -1,39 +1,57 @@
+import { Braces } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { isImported } from '@/lib/case/case';
+import type { AssembledCase } from '@/lib/case/case';
+import { moment, parseWith } from '@/lib/case/fields';
+import type { Path } from '@/lib/case/input-error';
 import { withValue } from '@/lib/case/paths';
-import { edit, useCase } from '../state/case-store';
-import { Button } from '../ui/button';
-import { INPUT, Popover } from '../ui/overlays';
+import { editAssembled } from '../state/case-store';
+import { IconButton } from '../ui/button';
+import { TextField } from '../ui/fields';
+import { Popover } from '../ui/overlays';
 
-export function VariablesButton(): ReactNode {
-  const subject = useCase((state) => state.subject)!;
+const ALTERNATIVE = ' | ';
+
+const set = (path: Path, value: unknown): void =>
+  editAssembled((current) => withValue(current, path, value), path.join());
+
+function factsIn(text: string): string[][] {
+  const lines = text.split('\n').map((line) => line.split(ALTERNATIVE).flatMap((spelling) => spelling.trim() || []));
+  return lines.filter((spellings) => spellings.length > 0);
+}
+
+/** The case's values that are not blocks. */
+export function VariablesButton({ subject }: { subject: AssembledCase }): ReactNode {
   const t = useTranslations('blocks');
-  const variables = Object.entries((!isImported(subject) && subject.variables) || {});
-  if (variables.length === 0) return null;
+  const trigger = (
+    <IconButton label={t('variables')}>
+      <Braces />
+    </IconButton>
+  );
   return (
-    <Popover
-      label={t('variables')}
-      align="start"
-      trigger={
-        <Button small look="quiet" className="ml-auto">
-          {t('variables')}
-        </Button>
-      }
-    >
-      {variables.map(([name, value]) => (
-        <label key={name} className="grid gap-1">
-          <span className="font-mono text-xs text-muted">{name}</span>
-          <textarea
-            rows={1}
-            className={`${INPUT} field-sizing-content h-auto max-h-40 resize-none py-1.5`}
-            value={value}
-            onChange={({ target }) =>
-              edit((current) => withValue(current, ['variables', name], target.value), `variable ${name}`)
-            }
-          />
-        </label>
+    <Popover label={t('variables')} align="start" trigger={trigger}>
+      {Object.entries(subject.variables ?? {}).map(([name, value]) => (
+        <TextField
+          key={name}
+          multiline
+          label={name}
+          value={value}
+          onChange={(text) => set(['variables', name], text)}
+        />
       ))}
+      <TextField
+        label={t('now')}
+        field="now"
+        value={subject.now ?? ''}
+        onChange={(text) => set(['now'], text.trim() ? parseWith(moment, text) : undefined)}
+      />
+      <TextField
+        multiline
+        label={t('facts')}
+        field="expect.facts"
+        value={subject.expect?.facts?.map((spellings) => spellings.join(ALTERNATIVE)).join('\n') ?? ''}
+        onChange={(text) => set(['expect', 'facts'], factsIn(text))}
+      />
     </Popover>
   );
 }

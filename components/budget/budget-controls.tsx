@@ -3,7 +3,7 @@ import { useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
 import { withOutputLimit } from '@/lib/case/edits';
 import { withValue } from '@/lib/case/paths';
-import { CAPPED_LAYERS, CAPS, tokensUnder } from '@/lib/case/plan';
+import { CAPPED_LAYERS, CAPS, tokensUnder, type Cap, type Layer } from '@/lib/case/plan';
 import type { BudgetField } from '@/lib/case/prompt';
 import type { Inspection } from '@/lib/worker/inspection';
 import { edit } from '../state/case-store';
@@ -11,6 +11,8 @@ import { Button } from '../ui/button';
 import { layerColour } from '../ui/layer';
 import { TokenInput } from '../ui/token-input';
 
+/** Shown only for a case that has something under them. */
+const RARE_CAPS: Cap[] = ['guidelines_max', 'results_max'];
 const RESERVES = ['response_reserve', 'thinking_reserve', 'margin'] as const;
 
 function Setting({
@@ -65,11 +67,16 @@ export function BudgetControls({
   }
 
   const budget = { ...defaults?.budget, ...subject.budget };
+  const has = (layer: Layer): boolean =>
+    plan.layers[layer] > 0 || plan.decisions.some((decision) => decision.layer === layer);
+  const caps = CAPS.filter(
+    (cap) => !RARE_CAPS.includes(cap) || budget[cap] !== undefined || CAPPED_LAYERS[cap].some(has),
+  );
   const set = (field: BudgetField, tokens: number | null): void =>
     edit((current) => withValue(current, ['budget', field], tokens), field);
   return (
     <>
-      {CAPS.map((cap) => {
+      {caps.map((cap) => {
         const label = t(`settings.${cap}`);
         return (
           <Setting
@@ -80,7 +87,10 @@ export function BudgetControls({
           >
             <TokenInput
               label={label}
-              value={budget[cap] ?? undefined}
+              value={
+                (subject.budget?.[cap] === undefined ? (plan.caps[cap] ?? budget[cap]) : subject.budget[cap]) ??
+                undefined
+              }
               max={plan.window}
               emptyMeans={t('budget.noCap')}
               colour={layerColour(CAPPED_LAYERS[cap].at(-1))}
@@ -89,6 +99,18 @@ export function BudgetControls({
           </Setting>
         );
       })}
+      {has('tool_results') && (
+        <Setting label={t('settings.tool_result_max')} field="tool_result_max" note={t('budget.wholeRows')}>
+          <TokenInput
+            label={t('settings.tool_result_max')}
+            value={budget.tool_result_max ?? undefined}
+            max={plan.window}
+            emptyMeans={t('budget.noCap')}
+            colour={layerColour('tool_results')}
+            onChange={(tokens) => set('tool_result_max', tokens ?? null)}
+          />
+        </Setting>
+      )}
       {RESERVES.map((field) => {
         const label = t(`settings.${field}`);
         const isIdle = field === 'thinking_reserve' && !plan.thinking;

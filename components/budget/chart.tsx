@@ -3,6 +3,7 @@ import { Bar, BarChart, CartesianGrid, Rectangle, Tooltip, XAxis, YAxis, type Ba
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Layer } from '@/lib/case/plan';
 import { select, useView } from '../state/view-store';
+import { AXIS, TOOLTIP } from '../ui/chart-look';
 import { layerColour } from '../ui/layer';
 
 export interface Datum {
@@ -17,7 +18,6 @@ export interface Datum {
 
 const BAR_ROW_PX = 30;
 const MAX_NAME_CHARS = 14;
-const TICK = { fill: 'var(--color-muted)', fontSize: 12 };
 
 /** Horizontal bars in their layers' colours, which share the page's selection. */
 export function Chart({
@@ -92,26 +92,23 @@ export function Chart({
         <XAxis
           type="number"
           domain={[0, most]}
-          tick={TICK}
-          stroke="var(--color-line)"
+          {...AXIS}
           tickFormatter={(value: number) => format.number(value, { maximumFractionDigits: 2 })}
         />
         <YAxis
           type="category"
           width={156}
-          tick={{ ...TICK, width: 400 }}
+          tick={{ ...AXIS.tick, width: 400 }}
           tickLine={false}
           axisLine={false}
           interval={0}
           tickFormatter={shorten}
         />
         <Tooltip
-          isAnimationActive={false}
+          {...TOOLTIP}
           cursor={{ fill: 'var(--color-line)', opacity: 0.4 }}
           labelFormatter={(index) => data[Number(index)]?.name}
           formatter={(value) => format.number(Number(value), { maximumFractionDigits: 2 })}
-          contentStyle={{ background: 'var(--color-panel)', borderColor: 'var(--color-strong-line)', borderRadius: 8 }}
-          itemStyle={{ color: 'var(--color-ink)' }}
         />
         <Bar
           dataKey="value"

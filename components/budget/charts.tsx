@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { CAPPED_LAYERS, CAPS, LAYERS, tokensUnder } from '@/lib/case/plan';
+import { CAPPED_LAYERS, CAPS, lacksRoom, LAYERS, tokensUnder } from '@/lib/case/plan';
 import type { Inspection } from '@/lib/worker/inspection';
 import { useBlocks } from '../state/derived';
 import { Chart, type Datum } from './chart';
@@ -18,10 +18,7 @@ function Charts({ inspection: { plan, blocks } }: { inspection: Inspection }): R
     );
     if (cap && CAPPED_LAYERS[cap].at(-1) !== layer) return [];
     const value = cap ? tokensUnder(cap, plan.layers) : plan.layers[layer];
-    const forRoom = plan.decisions.filter(
-      (decision) =>
-        decision.layer === layer && ['over_cap', 'over_window', 'older_than_dropped'].includes(decision.reason),
-    );
+    const forRoom = plan.decisions.filter((decision) => decision.layer === layer && lacksRoom(decision));
     const leftOut = forRoom.reduce((sum, { tokens }) => sum + (tokens ?? 0), 0);
     const label = format.number(value) + (cap ? t('blocks.ofCap', { cap: plan.caps[cap]! }) : '');
     return value + leftOut > 0

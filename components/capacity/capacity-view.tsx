@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { isValidTp, type Capacity } from '@/lib/capacity/capacity';
 import { GPUS, type Gpu } from '@/lib/capacity/gpus';
-import type { Plan } from '@/lib/case/plan';
+import { longestOutput, type Plan } from '@/lib/case/plan';
 import { capacityRows } from '@/lib/wording/capacity-rows';
 import { TP_SIZES, useCapacity } from '../state/derived';
 import { useHardware } from '../state/view-store';
@@ -64,9 +64,9 @@ export function CapacityView({ plan }: { plan: Plan }): ReactNode {
         </tbody>
       </table>
       <p className="text-xs text-muted">
-        {t(plan.output_reserve > 0 ? 'capacity.note' : 'capacity.noteNoLimit', {
+        {t(longestOutput(plan) > 0 ? 'capacity.note' : 'capacity.noteNoLimit', {
           input: plan.input_tokens,
-          output: plan.output_reserve,
+          output: longestOutput(plan),
         })}
       </p>
     </div>

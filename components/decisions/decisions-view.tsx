@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { fails, inputRoom, type Check, type Decision, type Layer } from '@/lib/case/plan';
+import { fails, inputRoom, isSent, type Check, type Decision, type Layer } from '@/lib/case/plan';
 import { checkText, reasonText } from '@/lib/wording/sentences';
 import type { Inspection } from '@/lib/worker/inspection';
 import { useBlocks, useReveal } from '../state/derived';
@@ -22,8 +22,8 @@ export const DecisionsView = memo(function DecisionsView({
   const format = useFormatter();
   const selection = useView((state) => state.selection);
   const { nameOf } = useBlocks(blocks);
-  const windowChecks = plan.decisions.flatMap(({ outcome, checks }) =>
-    outcome === 'kept' ? checks.filter(({ against }) => against === 'window') : [],
+  const windowChecks = plan.decisions.flatMap((decision) =>
+    isSent(decision) ? decision.checks.filter(({ against }) => against === 'window') : [],
   );
   const fixed = windowChecks[0]?.used ?? plan.input_tokens;
   const start = { window: plan.window, reserved: plan.window - inputRoom(plan), room: inputRoom(plan), fixed };

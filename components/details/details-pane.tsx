@@ -1,57 +1,68 @@
 import { X } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { valueAt, withValue } from '@/lib/case/paths';
-import { problemOf, type Problem } from '@/lib/case/input-error';
-import { checkText, problemText, reasonText } from '@/lib/wording/sentences';
-import type { Field } from '@/lib/worker/block-views';
+import { isKind, type Block } from '@/lib/case/block';
+import { checkText, reasonText, type NameOf } from '@/lib/wording/sentences';
 import type { Inspection } from '@/lib/worker/inspection';
-import { edit, useCase } from '../state/case-store';
+import { useCase } from '../state/case-store';
 import { useBlocks } from '../state/derived';
+import { setPolicy } from '../state/policy-edits';
 import { select, useView } from '../state/view-store';
+import { BeforeAfter } from '../ui/before-after';
 import { IconButton } from '../ui/button';
-import { Editor } from '../ui/editor';
+import { EncodingCosts } from '../ui/encoding-costs';
 import { Swatch } from '../ui/layer';
 import { OutcomeBadge } from '../ui/outcome-badge';
-import { readField, writeField } from './field-text';
+import { Toggle } from '../ui/toggle';
+import { BlockActions } from './block-actions';
+import { BlockForm } from './block-form';
+import { FieldEditor } from './field-editor';
 
-/** The selected block: why it is in or out, what it costs, and its text to edit. */
+type Face = 'text' | 'fields' | 'changes' | 'encodings';
+
+/** The selected block: why it is in or out, what it costs, and its text and fields to edit. */
 export const DetailsPane = memo(function DetailsPane({ inspection }: { inspection: Inspection }): ReactNode {
   const t = useTranslations();
   const id = useView((state) => state.selection?.block);
+  const [wanted, setFace] = useState<Face>('text');
   const { byId, nameOf } = useBlocks(inspection.blocks);
-  const isRequired = useCase(
-    ({ subject }) => subject && 'blocks' in subject && subject.blocks[byId.get(id ?? '')?.index ?? -1]?.required,
+  const blocks = useCase(({ subject }) => (subject && 'blocks' in subject ? subject.blocks : undefined));
+  const view = id === undefined ? undefined : byId.get(id);
+  if (!view) return null;
+  const { decision, tokens, characters, index, fields } = view;
+  const block = index === undefined ? undefined : blocks?.[index];
+  // For a moment after a move or a deletion, the plan's positions are not yet the case's.
+  const isCurrent = index === undefined || block?.id === view.id;
+
+  const { overflow = [], tool_results = [] } = inspection.plan;
+  const sources = block && isKind(block, 'summary') ? block.made_from : undefined;
+  const revisions = overflow.flatMap((report) =>
+    report.revisions.filter(
+      ({ ids }) =>
+        ids.includes(view.id) ||
+        (report.step === 'summarize' && decision?.outcome === 'kept' && sources?.includes(ids[0]!)),
+    ),
   );
-  const block = id === undefined ? undefined : byId.get(id);
-  if (!block) return null;
-  const { decision, tokens, characters, index, fields } = block;
+  const results = tool_results.filter((report) => report.id === view.id);
+  const faces = { text: true, fields: !!block, changes: revisions.length > 0, encodings: results.length > 0 };
+  const face = faces[wanted] ? wanted : 'text';
+  const choices = (Object.keys(faces) as Face[])
+    .filter((each) => faces[each])
+    .map((each) => [each, t(`details.faces.${each}`)]);
   return (
     <section
       aria-label={t('details.title')}
-      className="flex h-[36%] min-h-48 shrink-0 flex-col gap-1.5 border-t bg-sunken/50 px-3 pt-2 pb-3"
+      className="flex h-[42%] min-h-56 shrink-0 flex-col gap-1.5 border-t bg-sunken/50 px-3 pt-2 pb-3"
     >
       <header className="flex items-center gap-2">
-        <Swatch layer={block.layer} />
-        <h3 className="truncate font-semibold" title={block.id}>
-          {nameOf(block.id)}
+        <Swatch layer={view.layer} />
+        <h3 className="truncate font-semibold" title={view.id}>
+          {nameOf(view.id)}
         </h3>
         {decision && <OutcomeBadge decision={decision} />}
         <span className="mr-auto truncate text-xs text-muted">
           {tokens !== null && characters > 0 && t('details.cost', { tokens, characters, rate: tokens / characters })}
         </span>
-        {index !== undefined && (
-          <label className="flex shrink-0 items-center gap-1.5 text-xs">
-            <input
-              type="checkbox"
-              checked={!!isRequired}
-              onChange={({ target }) =>
-                edit((subject) => withValue(subject, ['blocks', index, 'required'], target.checked || undefined))
-              }
-            />
-            {t('blocks.required')}
-          </label>
-        )}
         <IconButton label={t('close')} onClick={() => select(undefined)}>
           <X />
         </IconButton>
@@ -63,66 +74,54 @@ export const DetailsPane = memo(function DetailsPane({ inspection }: { inspectio
             {checkText(t, check)}
           </span>
         ))}
+        {block && <Provenance block={block} nameOf={nameOf} />}
       </p>
-      <div className="flex min-h-0 flex-1 flex-col gap-1.5 overflow-y-auto">
-        {fields.map((field) => (
-          <FieldEditor
-            key={field.path.join()}
-            field={field}
-            label={field.role ?? nameOf(block.id)}
-            defaults={inspection.defaults}
+      {choices.length > 1 && (
+        <div className="flex min-h-7 flex-wrap items-center gap-x-2">
+          <Toggle
+            label={t('details.show')}
+            value={face}
+            choices={Object.fromEntries(choices) as Record<Face, string>}
+            onChange={setFace}
           />
-        ))}
+          {block && isCurrent && <BlockActions view={view} views={inspection.blocks} blocks={blocks!} />}
+        </div>
+      )}
+      <div className="flex min-h-0 flex-1 flex-col gap-1.5 overflow-y-auto">
+        {face === 'text' &&
+          isCurrent &&
+          fields.map((field) => (
+            <FieldEditor
+              key={field.path.join()}
+              field={field}
+              label={field.role ?? (field.part ? t(`details.parts.${field.part}`) : nameOf(view.id))}
+              defaults={inspection.defaults}
+            />
+          ))}
+        {face === 'fields' && isCurrent && <BlockForm key={view.id} block={block!} index={index!} />}
+        {face === 'changes' && revisions.map((revision, at) => <BeforeAfter key={at} revision={revision} />)}
+        {face === 'encodings' &&
+          results.map((report, at) => (
+            <EncodingCosts key={at} report={report} onChoose={(encoding) => setPolicy(['result_encoding'], encoding)} />
+          ))}
       </div>
     </section>
   );
 });
 
-function FieldEditor({
-  field,
-  label,
-  defaults,
-}: {
-  field: Field;
-  label: string;
-  defaults: Inspection['defaults'];
-}): ReactNode {
-  const t = useTranslations();
-  const epoch = useCase((state) => state.epoch);
-  const read = (): { epoch: number; defaultText: unknown; text: string } => ({
-    epoch,
-    defaultText,
-    text: readField(useCase.getState().subject!, field, defaults),
-  });
-  const defaultText = valueAt(defaults, field.path);
-  const [source, setSource] = useState(read);
-  const [problem, setProblem] = useState<Problem>();
-  if (source.epoch !== epoch || source.defaultText !== defaultText) {
-    setSource(read());
-    setProblem(undefined);
-  }
-
-  const onChange = (text: string): void => {
-    try {
-      edit((subject) => writeField(subject, field, text), field.path.join());
-      setProblem(undefined);
-    } catch (error) {
-      setProblem(problemOf(error));
-    }
-  };
+function Provenance({ block, nameOf }: { block: Block; nameOf: NameOf }): ReactNode {
+  const t = useTranslations('details');
+  if (!isKind(block, 'summary') || !block.made_from?.length) return null;
+  const { made_from: ids, made_at, made_by, revisions } = block;
+  const range = t('madeFrom', { first: nameOf(ids[0]!), last: nameOf(ids.at(-1)!), count: ids.length });
   return (
-    <>
-      <div className="flex min-h-10 flex-1 rounded-lg border border-strong-line bg-panel focus-within:border-focus">
-        {field.role && <span className="w-18 shrink-0 py-2 pl-2 font-mono text-[11px] text-muted">{field.role}</span>}
-        <div className="min-w-0 flex-1">
-          <Editor label={t('details.edit', { name: label })} source={source} onChange={onChange} />
-        </div>
-      </div>
-      {problem && (
-        <p role="alert" className="text-xs text-bad">
-          {t('details.notApplied', { problem: problemText(t, problem) })}
-        </p>
-      )}
-    </>
+    <span
+      className="text-muted"
+      title={Object.entries(revisions ?? {})
+        .map((entry) => entry.join(' @ '))
+        .join('\n')}
+    >
+      {[range, made_at, made_by, !revisions && t('noRevisions')].filter(Boolean).join(' · ')}
+    </span>
   );
 }

@@ -7,6 +7,7 @@ import { noticeText, reasonText } from '@/lib/wording/sentences';
 import type { Inspection } from '@/lib/worker/inspection';
 import { edit } from '../state/case-store';
 import { useBlocks } from '../state/derived';
+import { RunHelpersButton } from '../state/run-helpers-button';
 import { select, useView } from '../state/view-store';
 import { Badge, type Tone } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -28,6 +29,7 @@ export const FindingsPanel = memo(function FindingsPanel({
   const format = useFormatter();
   const selected = useView((state) => state.selection?.block);
   const { byId, nameOf } = useBlocks(blocks);
+  const firstPending = findings.findIndex(({ code }) => code === 'helper_pending' || code === 'selection_pending');
   return (
     <Panel
       title={t('findings.title')}
@@ -43,7 +45,7 @@ export const FindingsPanel = memo(function FindingsPanel({
         {findings.slice(0, MAX_SHOWN).map((finding, index) => {
           const block = finding.block === undefined ? undefined : byId.get(finding.block);
           const decision =
-            block?.decision?.outcome === 'excluded' && finding.severity === 'error' ? block.decision : undefined;
+            block?.decision?.outcome !== 'kept' && finding.severity === 'error' ? block?.decision : undefined;
           const title = t(`notices.${finding.code}.title`);
           return (
             <li key={index} className={`space-y-1.5 px-3 py-2.5 ${block && block.id === selected ? 'bg-focus/8' : ''}`}>
@@ -67,6 +69,7 @@ export const FindingsPanel = memo(function FindingsPanel({
                 {noticeText(t, finding, nameOf)} {decision && reasonText(t, decision, nameOf)}
               </p>
               <div className="flex flex-wrap gap-1.5 empty:hidden">
+                {index === firstPending && <RunHelpersButton />}
                 {finding.fixes.map(({ change }, rank) => (
                   <Button
                     key={change.kind}

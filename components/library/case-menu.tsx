@@ -1,16 +1,13 @@
-import { useLiveQuery } from 'dexie-react-hooks';
-import { ChevronDown, Download, Trash2 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { useFormatter, useTranslations } from 'use-intl';
+import { ChevronDown, Download, FilePlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
 import type { Case } from '@/lib/case/case';
-import { database, deleteCase } from '@/lib/storage/database';
 import { useCase } from '../state/case-store';
-import { EXAMPLES, openExample, openSaved } from '../state/opening';
-import { Button, IconButton } from '../ui/button';
+import { download, openCase } from '../state/library';
+import { EXAMPLES, openBlank, openExample } from '../state/opening';
+import { Button } from '../ui/button';
 import { Popover, PopoverClose } from '../ui/overlays';
-import { downloadCase } from './download';
-
-const ITEM = 'min-w-0 flex-1 rounded-md px-2 py-1.5 text-left hover:bg-sunken';
+import { HEADING, ITEM, SavedCases } from './saved-cases';
 
 export function CaseMenu({ subject }: { subject: Case }): ReactNode {
   const t = useTranslations('library');
@@ -26,13 +23,21 @@ export function CaseMenu({ subject }: { subject: Case }): ReactNode {
     </button>
   );
   return (
-    <Popover label={t('title')} align="start" trigger={trigger}>
-      <Button onClick={() => downloadCase(subject, name)}>
-        <Download className="size-3.5" />
-        {t('download')}
-      </Button>
+    <Popover label={t('title')} align="start" trigger={trigger} wide>
+      <div className="grid grid-cols-2 gap-2">
+        <PopoverClose asChild>
+          <Button onClick={() => openBlank(t('untitled'), t('blankPersona'))}>
+            <FilePlus className="size-3.5" />
+            {t('new')}
+          </Button>
+        </PopoverClose>
+        <Button onClick={() => download(openCase())}>
+          <Download className="size-3.5" />
+          {t('download')}
+        </Button>
+      </div>
       <SavedCases />
-      <h2 className="px-2 pt-1 text-xs font-semibold text-muted">{t('examples')}</h2>
+      <h2 className={HEADING}>{t('examples')}</h2>
       <div className="flex flex-col">
         {(Object.keys(EXAMPLES) as (keyof typeof EXAMPLES)[]).map((key) => (
           <PopoverClose key={key} className={ITEM} onClick={() => openExample(EXAMPLES[key])}>
@@ -41,56 +46,5 @@ export function CaseMenu({ subject }: { subject: Case }): ReactNode {
         ))}
       </div>
     </Popover>
-  );
-}
-
-function SavedCases(): ReactNode {
-  const t = useTranslations('library');
-  const format = useFormatter();
-  const openId = useCase((state) => state.slot?.id);
-  const cases = useLiveQuery(() =>
-    database.cases
-      .orderBy('savedAtMs')
-      .reverse()
-      .toArray()
-      .catch(() => []),
-  );
-  const [deleted, setDeleted] = useState<{ name: string; restore(): Promise<void> }>();
-  return (
-    <>
-      <h2 className="px-2 pt-1 text-xs font-semibold text-muted">{t('saved')}</h2>
-      {cases?.length === 0 && <p className="px-2 text-muted">{t('noneSaved')}</p>}
-      <ul>
-        {cases?.map((saved) => {
-          const name = saved.subject.title ?? saved.name;
-          return (
-            <li key={saved.id} className="flex items-center">
-              <PopoverClose className={ITEM} aria-current={saved.id === openId} onClick={() => openSaved(saved)}>
-                <span className={`block truncate ${saved.id === openId ? 'font-semibold' : ''}`}>{name}</span>
-                <span className="text-xs text-muted">
-                  {format.dateTime(saved.savedAtMs, { dateStyle: 'medium', timeStyle: 'short' })}
-                </span>
-              </PopoverClose>
-              {saved.id !== openId && (
-                <IconButton
-                  label={t('delete', { name })}
-                  onClick={async () => setDeleted({ name, restore: await deleteCase(saved.id) })}
-                >
-                  <Trash2 />
-                </IconButton>
-              )}
-            </li>
-          );
-        })}
-      </ul>
-      {deleted && (
-        <p role="status" className="flex items-center justify-between gap-2 px-2 text-xs text-muted">
-          <span className="truncate">{t('deleted', { name: deleted.name })}</span>
-          <Button small onClick={() => deleted.restore().then(() => setDeleted(undefined))}>
-            {t('restore')}
-          </Button>
-        </p>
-      )}
-    </>
   );
 }

@@ -3,13 +3,11 @@ import { useTranslations } from 'use-intl';
 import { MODELS, shortName } from '@/lib/case/models';
 import { problemText } from '@/lib/wording/sentences';
 import { useCase } from '../state/case-store';
-import { cancelOpening, openSource, pasted, useOpening } from '../state/opening';
+import { cancelOpening, DEFAULT_MODEL, openSource, pasted, useOpening } from '../state/opening';
 import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, INPUT } from '../ui/overlays';
 import { Select } from '../ui/select';
-
-const DEFAULT_MODEL = 'Qwen/Qwen3-8B';
 
 export function OpenDialog(): ReactNode {
   const t = useTranslations();

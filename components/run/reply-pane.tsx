@@ -1,9 +1,12 @@
 import { clsx } from 'clsx';
 import dynamic from 'next/dynamic';
-import { memo, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { memo, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { longestOutput } from '@/lib/case/plan';
+import { citationsIn, jsonStartOf } from '@/lib/diagnosis/citations';
 import type { SavedRun } from '@/lib/storage/database';
 import { Toggle } from '../ui/toggle';
+import { CitationReport, CitedJson } from './citations';
 import { ReplyTokens } from './reply-tokens';
 
 const Markdown = dynamic(() => import('./markdown'), { ssr: false });
@@ -35,8 +38,14 @@ export function ReplyPane({
       ? plan.thinking_reserve
       : plan.thinking && !plan.thinking_reserve
         ? 0
-        : plan.output_reserve - plan.thinking_reserve;
+        : longestOutput(plan) - plan.thinking_reserve;
   const shown = text.trim();
+  const { citables } = run;
+  const isCheckable = part === 'answer' && (!isLive || shown.length < MAX_LIVE_MARKDOWN_CHARS);
+  const citations = useMemo(
+    () => (isCheckable && citables ? citationsIn(shown, citables) : []),
+    [isCheckable, citables, shown],
+  );
 
   const scroller = useRef<HTMLDivElement>(null);
   const isFollowing = useRef(true);
@@ -89,11 +98,20 @@ export function ReplyPane({
         >
           {!shown ? (
             <p className="text-sm text-muted">{emptyText}</p>
-          ) : part === 'answer' && (!isLive || shown.length < MAX_LIVE_MARKDOWN_CHARS) ? (
-            <Markdown text={shown} />
+          ) : isCheckable ? (
+            jsonStartOf(shown) === undefined ? (
+              <Markdown text={shown} citations={citations} />
+            ) : (
+              <CitedJson text={shown} citations={citations} />
+            )
           ) : (
             shown.match(PARAGRAPHS)?.map((paragraphs, index) => <Paragraphs key={index} text={paragraphs} />)
           )}
+        </div>
+      )}
+      {!isLive && (
+        <div className="mt-1.5 empty:hidden">
+          <CitationReport citations={citations} />
         </div>
       )}
     </section>

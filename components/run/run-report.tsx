@@ -1,3 +1,4 @@
+import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { shortName } from '@/lib/case/models';
@@ -8,6 +9,8 @@ import { Callout } from '../ui/badge';
 import { NextQuestion, ToolCalls } from './follow-up';
 import { PromptCheck } from './prompt-check';
 import { ReplyPane } from './reply-pane';
+
+const RunCost = dynamic(() => import('./run-cost'), { ssr: false });
 
 const DIGEST_CHARS = 12;
 
@@ -45,6 +48,7 @@ export function RunReport({ run, isLive, isCurrent }: RunReportProps): ReactNode
           {toolCalls.length > 0 && <ToolCalls result={result} canAnswer={canFollow} />}
           {result.finishReason === 'length' && answer.text.trim() && <Callout tone="warn">{t('run.cutShort')}</Callout>}
           <Timeline result={result} />
+          {status === 'done' && <RunCost run={run} />}
           {canFollow && toolCalls.length === 0 && answer.text.trim() && <NextQuestion answer={answer.text} />}
         </>
       )}

@@ -1,16 +1,12 @@
 import { create } from 'zustand';
-import type { Case } from '@/lib/case/case';
+import { isImported, type AssembledCase, type Case } from '@/lib/case/case';
 import type { Problem } from '@/lib/case/input-error';
+import type { SavedCase } from '@/lib/storage/database';
 import { inspector } from '@/lib/worker/client';
 import type { Inspection } from '@/lib/worker/inspection';
 
 /** Where the open case is saved. Saving updates it in place, as revisions are not for display. */
-export interface Slot {
-  id: string;
-  revision: number;
-  /** The file's name, or what to call a case that has no title. */
-  name: string;
-}
+export type Slot = Omit<SavedCase, 'subject' | 'savedAtMs'>;
 
 interface CaseState {
   slot?: Slot;
@@ -73,6 +69,7 @@ export function edit(apply: (subject: Case) => Case, field?: string): void {
   const { subject, past, epoch } = useCase.getState();
   if (!subject) return;
   const next = apply(subject);
+  if (next === subject) return;
   const continues = field !== undefined && field === gesture.field && Date.now() - gesture.atMs < GESTURE_MS;
   gesture = { field, atMs: Date.now() };
   change({
@@ -82,6 +79,13 @@ export function edit(apply: (subject: Case) => Case, field?: string): void {
     epoch: field ? epoch : epoch + 1,
   });
 }
+
+export function editAssembled(apply: (subject: AssembledCase) => Case, field?: string): void {
+  edit((subject) => (isImported(subject) ? subject : apply(subject)), field);
+}
+
+/** For when typing in one editor has changed the text of others. */
+export const refreshEditors = (): void => useCase.setState(({ epoch }) => ({ epoch: epoch + 1 }));
 
 function step(from: 'past' | 'future', to: 'past' | 'future'): void {
   const state = useCase.getState();

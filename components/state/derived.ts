@@ -4,7 +4,7 @@ import { useTranslations } from 'use-intl';
 import { capacityOf, isValidTp, type Capacity, type Setup } from '@/lib/capacity/capacity';
 import { findGpu, GPUS } from '@/lib/capacity/gpus';
 import { requireModel, type Model } from '@/lib/case/models';
-import type { Plan } from '@/lib/case/plan';
+import { longestOutput, type Plan } from '@/lib/case/plan';
 import type { Translate } from '@/lib/wording/catalogue';
 import type { NameOf } from '@/lib/wording/sentences';
 import type { BlockName, BlockView } from '@/lib/worker/block-views';
@@ -48,5 +48,5 @@ export function useCapacity(plan: Plan): {
   const model = requireModel(plan.model);
   const tp = TP_SIZES.findLast((size) => size <= hardware.tp && isValidTp(model.architecture, size)) ?? 1;
   const setup = { gpu: findGpu(hardware.gpu) ?? GPUS[0]!, tp, kvBytes: hardware.kvBytes };
-  return { capacity: capacityOf(model.architecture, setup, plan.input_tokens + plan.output_reserve), model, setup };
+  return { capacity: capacityOf(model.architecture, setup, plan.input_tokens + longestOutput(plan)), model, setup };
 }

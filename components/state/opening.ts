@@ -1,16 +1,24 @@
 import { create } from 'zustand';
-import { parseCase, type Case } from '@/lib/case/case';
+import { isImported, parseCase, type Case } from '@/lib/case/case';
 import { problemOf, type Problem } from '@/lib/case/input-error';
 import type { PromptFile } from '@/lib/case/prompt';
-import { database, newId, type SavedCase } from '@/lib/storage/database';
+import { database, newId } from '@/lib/storage/database';
 import { inspector } from '@/lib/worker/client';
 import type { Inspection } from '@/lib/worker/inspection';
+import { addFiles } from './adding';
 import { inspectAgain, showCase, useCase, type Slot } from './case-store';
-import { loadRuns } from './run-store';
+import { loadRuns, takeRuns } from './run-store';
 import { save, useSaving } from './saving';
 import { select } from './view-store';
 
-export const EXAMPLES = { trainingBudget: 'training-budget.yaml', toolCall: 'tool-call.json' } as const;
+export const EXAMPLES = {
+  trainingBudget: 'training-budget.yaml',
+  longConversation: 'long-conversation.yaml',
+  runbook: 'runbook.yaml',
+  cloudTools: 'cloud-tools.yaml',
+  groundedAnswer: 'grounded-answer.yaml',
+  toolCall: 'tool-call.json',
+} as const;
 
 /** Something to open: a file, or pasted text. */
 export interface Source {
@@ -20,6 +28,8 @@ export interface Source {
   text?: string;
   /** An example is saved only once it is changed or run. */
   isExample?: boolean;
+  /** If it is neither a request nor a case, it is added to the open case. */
+  isDropped?: boolean;
 }
 
 interface OpeningState {
@@ -32,6 +42,8 @@ interface OpeningState {
 
 export const useOpening = create<OpeningState>(() => ({ isDialogOpen: false, isBusy: false, hasMore: false }));
 
+export const DEFAULT_MODEL = 'Qwen/Qwen3-8B';
+const BLANK_RESERVE = 1024;
 const OPEN_CASE_KEY = 'open-case';
 const UNREACHABLE: Problem = { code: 'app_unreachable', params: {}, place: {} };
 let latestAttempt = 0;
@@ -59,21 +71,45 @@ export function cancelOpening(): void {
 
 export const pasted = (text: string, name: string): Source => ({ blob: new Blob([text]), name, text });
 
-const slotFor = ({ name }: Source): Slot => ({ id: newId(), revision: 0, name });
+const slotFor = ({ name }: Source, yaml?: string): Slot => ({ id: newId(), revision: 0, name, yaml });
+
+/** Whether a file that would not open is material for the open case, and not a request or a case with a mistake in it. */
+async function isMaterial({ blob, name, isDropped }: Source, { code, params }: Problem): Promise<boolean> {
+  const { subject } = useCase.getState();
+  if (!isDropped || !subject || isImported(subject)) return false;
+  if (code === 'wrong_kind') return params.found !== 'prompt';
+  return /\.(?:txt|text|md|markdown|mdx|rst)$/i.test(name) && !/^\s*\{/.test(await blob.slice(0, 100).text());
+}
 
 /** The open case is replaced only once the new one has been read and planned. */
 export async function openSource(source: Source, model?: string): Promise<void> {
   const attempt = ++latestAttempt;
   useOpening.setState({ isBusy: true });
   await prompted;
-  const { value, problem } = await inspector().open(source.blob, model);
+  const { value, problem } = await inspector().open(source.blob, model, source.isExample);
   if (attempt !== latestAttempt) return;
+  if (problem && (await isMaterial(source, problem))) {
+    cancelOpening();
+    return addFiles([source]);
+  }
   if (problem) return fail(problem, source);
-  const slot = slotFor(source);
+  const slot = slotFor(source, value.yaml);
   cancelOpening();
   useOpening.setState({ hasMore: value.hasMore });
   show(slot, value.subject, value.inspection);
-  if (!source.isExample) await save(slot, value.subject);
+  await Promise.all([takeRuns(slot, value.runs), source.isExample || save(slot, value.subject)]);
+}
+
+export function openNew(slot: Slot, subject: Case): void {
+  show(slot, subject);
+  void save(slot, subject);
+}
+
+export function openBlank(title: string, persona: string): void {
+  const model = useCase.getState().inspection?.plan.model ?? DEFAULT_MODEL;
+  const prompt = { layers: { persona }, budget: { response_reserve: BLANK_RESERVE } };
+  openNew({ id: newId(), revision: 0, name: title }, parseCase({ title, model, prompt, question: '' }));
+  select({ block: ':question' });
 }
 
 async function example(file: string): Promise<Source | undefined> {
@@ -87,18 +123,24 @@ export async function openExample(file: string): Promise<void> {
 }
 
 /** Opens even when it cannot be planned now, as when its prompt file has gone: the workbench then says why. */
-function showSaved({ id, revision, name, subject }: SavedCase): void {
+function showSaved({ id, revision, name, yaml, draft, subject }: Slot & { subject: Case }): void {
   try {
-    show({ id, revision, name }, parseCase({ ...subject }));
+    show({ id, revision, name, yaml, draft }, parseCase({ ...subject }));
   } catch (error) {
     fail(problemOf(error));
   }
 }
 
-export function openSaved(saved: SavedCase): void {
+export function openSaved(saved: Slot & { subject: Case }): void {
   cancelOpening();
   useOpening.setState({ hasMore: false });
   showSaved(saved);
+}
+
+/** For when the open case has been deleted. */
+export async function openLatest(): Promise<void> {
+  const saved = await database.cases.orderBy('savedAtMs').last();
+  return saved ? openSaved(saved) : openExample(EXAMPLES.trainingBudget);
 }
 
 /**
@@ -114,8 +156,9 @@ async function openFirst(): Promise<void> {
   if (!isWanted()) return;
   const source = await example(EXAMPLES.trainingBudget);
   if (!source) return fail(UNREACHABLE);
-  const { value, problem } = await inspector().open(source.blob);
-  if (isWanted()) return problem ? fail(problem, source) : show(slotFor(source), value.subject, value.inspection);
+  const { value, problem } = await inspector().open(source.blob, undefined, true);
+  if (isWanted())
+    return problem ? fail(problem, source) : show(slotFor(source, value.yaml), value.subject, value.inspection);
 }
 
 /** Gives the worker the server's prompts, at first and whenever they change. */

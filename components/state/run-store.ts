@@ -1,5 +1,7 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
+import { citablesOf } from '@/lib/case/plan';
+import { recordOf, type RecordedRun } from '@/lib/inference/recorded-run';
 import type { RunResult } from '@/lib/inference/run';
 import { database, newId, type SavedRun } from '@/lib/storage/database';
 import { inspector } from '@/lib/worker/client';
@@ -29,6 +31,14 @@ export async function loadRuns(slot: Slot): Promise<void> {
   if (useCase.getState().slot === slot && runs.length > 0) useRuns.setState({ runs, shownId: runs.at(-1)!.id });
 }
 
+/** The runs that a case file brought. */
+export async function takeRuns(slot: Slot, recorded: RecordedRun[]): Promise<void> {
+  if (recorded.length === 0) return;
+  const runs = recorded.map((run) => ({ ...run, id: newId(), caseId: slot.id }));
+  useRuns.setState({ runs, shownId: runs.at(-1)!.id });
+  await stored(runs[0]!.id, database.runs.bulkPut(runs));
+}
+
 export async function startRun(): Promise<void> {
   await inspectLatest();
   const { slot, subject, inspection, problem } = useCase.getState();
@@ -37,7 +47,7 @@ export async function startRun(): Promise<void> {
 
   const id = newId();
   const startedAtMs = Date.now();
-  const { decisions: _decisions, notices: _notices, ...plan } = inspection.plan;
+  const [plan, citables] = [recordOf(inspection.plan), citablesOf(inspection.plan)];
   useRuns.setState({ liveId: id, shownId: id });
   if (slot.revision === 0) void save(slot, subject);
 
@@ -46,14 +56,14 @@ export async function startRun(): Promise<void> {
   const write = (): void => {
     clearTimeout(checkpoint);
     checkpoint = undefined;
-    void stored(database.runs.put(run));
+    void stored(id, database.runs.put(run));
   };
   let hasEnded = false;
   const record = (result: RunResult): void => {
     // Progress comes on a channel of its own, and can arrive after the end.
     if (hasEnded) return;
     hasEnded = result.status !== 'streaming';
-    run = { id, caseId: slot.id, startedAtMs, endpoint, plan, result };
+    run = { id, caseId: slot.id, startedAtMs, endpoint, plan, citables, result };
     const isOpen = useCase.getState().slot?.id === slot.id;
     useRuns.setState(({ runs }) => ({
       runs: isOpen ? [...runs.filter((other) => other.id !== id), run] : runs,

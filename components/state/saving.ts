@@ -4,7 +4,7 @@ import { saveCase } from '@/lib/storage/database';
 import { useCase, type Slot } from './case-store';
 
 interface SavingState {
-  /** The browser refused the last write. */
+  /** The browser refused a write. */
   hasFailed: boolean;
   /** Another tab changed the case, so this tab's version became a copy. */
   wasForked: boolean;
@@ -15,11 +15,19 @@ export const useSaving = create<SavingState>(() => ({ hasFailed: false, wasForke
 const unsaved = new Map<Slot, Case>();
 let saving: Promise<void> | undefined;
 
+/** The ids of the cases and runs whose latest write was refused. */
+const refused = new Set<string>();
+
 /** A refused write is shown, never thrown: the work goes on in memory. */
-export async function stored(write: Promise<unknown>): Promise<void> {
-  const hasFailed = await write.then(() => false).catch(() => true);
-  if (hasFailed !== useSaving.getState().hasFailed) useSaving.setState({ hasFailed });
+export async function stored(id: string, write: Promise<unknown>): Promise<void> {
+  await write.then(
+    () => refused.delete(id),
+    () => refused.add(id),
+  );
+  if (refused.size > 0 !== useSaving.getState().hasFailed) useSaving.setState({ hasFailed: refused.size > 0 });
 }
+
+export const whenSaved = async (): Promise<void> => saving;
 
 /** Writes at once, with no timer that a closing tab could cut short. Edits made during a write go in the next one. */
 export function save(slot: Slot, subject: Case): Promise<void> {
@@ -31,6 +39,7 @@ async function drain(): Promise<void> {
   for (const [slot, subject] of unsaved) {
     unsaved.delete(slot);
     await stored(
+      slot.id,
       saveCase({ ...slot, subject }).then(({ id, revision }) => {
         if (id !== slot.id) useSaving.setState({ wasForked: true });
         Object.assign(slot, { id, revision });
@@ -39,9 +48,15 @@ async function drain(): Promise<void> {
   }
 }
 
-/** Saves each edit. Returns the way to stop. */
+/** Saves each edit, and has the browser ask before a page with unsaved work is left. Returns the way to stop. */
 export function saveEdits(): () => void {
-  return useCase.subscribe(({ slot, subject }, previous) => {
+  const guard = (event: Event): void => void (refused.size > 0 && event.preventDefault());
+  addEventListener('beforeunload', guard);
+  const unsubscribe = useCase.subscribe(({ slot, subject }, previous) => {
     if (slot && subject && slot === previous.slot && subject !== previous.subject) void save(slot, subject);
   });
+  return () => {
+    unsubscribe();
+    removeEventListener('beforeunload', guard);
+  };
 }

@@ -2,8 +2,11 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Layer } from '@/lib/case/plan';
 
-export const TABS = ['tokens', 'decisions', 'budget', 'capacity', 'request'] as const;
+export const TABS = ['tokens', 'decisions', 'steps', 'budget', 'whatIf', 'capacity', 'request', 'yaml'] as const;
 export type Tab = (typeof TABS)[number];
+
+export const SIDES = ['blocks', 'policies'] as const;
+export type Side = (typeof SIDES)[number];
 
 /** The one thing that is highlighted everywhere. */
 export interface Selection {
@@ -14,7 +17,10 @@ export interface Selection {
   from?: Tab | 'blocks';
 }
 
-export const useView = create<{ tab: Tab; selection?: Selection }>(() => ({ tab: 'tokens' }));
+export const useView = create<{ tab: Tab; side: Side; selection?: Selection }>(() => ({
+  tab: 'tokens',
+  side: 'blocks',
+}));
 
 export const select = (selection: Selection | undefined): void => useView.setState({ selection });
 export const showTab = (tab: Tab): void => useView.setState({ tab });

@@ -1,4 +1,4 @@
-import type { Layer } from '@/lib/case/plan';
+import { isByDesign, isSent, type Layer } from '@/lib/case/plan';
 import type { PromptTokens, Span } from '@/lib/chat/prompt-tokens';
 import type { BlockView } from '@/lib/worker/block-views';
 import { breakIntoRows, type TokenMode, type TokenRange } from '../token-text/rows';
@@ -16,7 +16,7 @@ export type PromptRow =
   | { kind: 'excluded'; block: BlockView }
   | { kind: 'more'; count: number };
 
-/** More excluded blocks in one place than this would bury the prompt. */
+/** More excluded blocks in one place than this would bury the prompt, as would those that were simply not wanted. */
 const MAX_EXCLUDED_IN_A_ROW = 3;
 
 function sectionsOf({ spans, text }: PromptTokens): Section[] {
@@ -60,14 +60,16 @@ export function tokenRows(prompt: PromptTokens, widthPx: number, mode: TokenMode
 
 /** Puts excluded blocks between the sections where they would have been. Those in `pinned` are never folded away. */
 export function withExcluded(rows: PromptRow[], blocks: BlockView[], pinned: Set<string | undefined>): PromptRow[] {
-  const waiting = blocks.filter(({ decision }) => decision?.outcome === 'excluded').reverse();
+  const waiting = blocks.filter(({ decision }) => decision && !isSent(decision)).reverse();
   if (waiting.length === 0) return rows;
   const merged: PromptRow[] = [];
   const flush = (upToToken: number): void => {
     let [shown, folded] = [0, 0];
     while (waiting.length > 0 && waiting.at(-1)!.atToken <= upToToken) {
       const block = waiting.pop()!;
-      if (shown++ < MAX_EXCLUDED_IN_A_ROW || pinned.has(block.id)) merged.push({ kind: 'excluded', block });
+      const isRoutine = isByDesign(block.decision!) || block.decision!.outcome === 'summarized';
+      if (pinned.has(block.id) || (!isRoutine && shown++ < MAX_EXCLUDED_IN_A_ROW))
+        merged.push({ kind: 'excluded', block });
       else folded++;
     }
     if (folded > 0) merged.push({ kind: 'more', count: folded });

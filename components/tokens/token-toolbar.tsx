@@ -41,25 +41,28 @@ export function TokenToolbar({ prompt }: { prompt: PromptTokens }): ReactNode {
 
   return (
     <>
-      <label className="flex h-7 min-w-0 items-center gap-1.5 rounded-md border border-strong-line px-2 text-xs text-muted outline-focus focus-within:outline-2 max-xl:focus-within:absolute max-xl:focus-within:right-28 max-xl:focus-within:bg-panel">
-        <Search className="size-3 shrink-0" />
-        <input
-          aria-label={t('findLabel')}
-          placeholder={t('find')}
-          className="w-24 min-w-0 text-ink outline-none placeholder:text-muted"
-          value={search.query}
-          onChange={(event) => setSearch({ query: event.target.value, step: 0 })}
-          onKeyDown={({ key, shiftKey, nativeEvent }) => {
-            if (key === 'Enter' && !nativeEvent.isComposing)
-              setSearch({ ...search, step: search.step + (shiftKey ? -1 : 1) });
-          }}
-        />
-        {search.query && (
-          <span role="status" className="shrink-0">
-            {t('matches', { count: matches.length, index: index + 1 })}
-          </span>
-        )}
-      </label>
+      {/* It grows over the tabs while in use, so that the row does not wrap. */}
+      <span className="relative h-7 w-20">
+        <label className="absolute right-0 flex h-7 w-20 items-center gap-1.5 rounded-md border border-strong-line bg-panel px-2 text-xs text-muted outline-focus focus-within:w-56 focus-within:outline-2">
+          <Search className="size-3 shrink-0" />
+          <input
+            aria-label={t('findLabel')}
+            placeholder={t('find')}
+            className="w-0 flex-1 text-ink outline-none placeholder:text-muted"
+            value={search.query}
+            onChange={(event) => setSearch({ query: event.target.value, step: 0 })}
+            onKeyDown={({ key, shiftKey, nativeEvent }) => {
+              if (key === 'Enter' && !nativeEvent.isComposing)
+                setSearch({ ...search, step: search.step + (shiftKey ? -1 : 1) });
+            }}
+          />
+          {search.query && (
+            <span role="status" className="shrink-0">
+              {t('matches', { count: matches.length, index: index + 1 })}
+            </span>
+          )}
+        </label>
+      </span>
       <Toggle
         label={t('show')}
         value={mode}

@@ -26,3 +26,17 @@ export function Badge({ tone, className, ...props }: ComponentProps<'span'> & { 
 export function Callout({ tone, className, ...props }: ComponentProps<'div'> & { tone: Tone }): ReactNode {
   return <div className={clsx('rounded-lg px-3 py-2', TONES[tone], className)} {...props} />;
 }
+
+/** A message across the page, with its actions. */
+export function Banner({ tone, text, children }: { tone: Tone; text: string; children?: ReactNode }): ReactNode {
+  return (
+    <Callout
+      tone={tone}
+      role={tone === 'bad' ? 'alert' : 'status'}
+      className="mx-4 mt-3 flex shrink-0 items-center gap-2"
+    >
+      <p className="flex-1">{text}</p>
+      <div className="flex shrink-0 items-center gap-2 text-ink">{children}</div>
+    </Callout>
+  );
+}

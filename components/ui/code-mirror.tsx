@@ -11,7 +11,7 @@ export interface EditorProps {
   onChange?(text: string): void;
 }
 
-const theme = EditorView.theme({
+export const editorTheme = EditorView.theme({
   '&': { height: '100%' },
   '&.cm-focused': { outline: 'none' },
   '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '1.65' },
@@ -33,7 +33,7 @@ export default function CodeMirror({ label, source, onChange }: EditorProps): Re
   useEffect(() => {
     const editor = view.current!;
     const extensions = [
-      theme,
+      editorTheme,
       EditorView.lineWrapping,
       // Otherwise a carriage return, which is a token, would vanish at the first keystroke.
       EditorState.lineSeparator.of('\n'),

@@ -1,7 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
 import type { Layer } from '@/lib/case/plan';
 
-const DARK_LAYERS: Layer[] = ['persona', 'system', 'tools', 'question'];
+const DARK_LAYERS: Layer[] = ['persona', 'system', 'tools', 'guidelines', 'question'];
 
 export const layerColour = (layer: Layer = 'template'): string => `var(--${layer})`;
 

@@ -47,10 +47,11 @@ interface PopoverProps {
   trigger: ReactNode;
   align?: 'start' | 'end';
   gapPx?: number;
+  wide?: boolean;
   children: ReactNode;
 }
 
-export function Popover({ label, trigger, align = 'end', gapPx = 6, children }: PopoverProps): ReactNode {
+export function Popover({ label, trigger, align = 'end', gapPx = 6, wide, children }: PopoverProps): ReactNode {
   return (
     <RadixPopover.Root>
       <RadixPopover.Trigger asChild>{trigger}</RadixPopover.Trigger>
@@ -59,7 +60,8 @@ export function Popover({ label, trigger, align = 'end', gapPx = 6, children }: 
           aria-label={label}
           align={align}
           sideOffset={gapPx}
-          className={`${FLOATING} flex max-h-[70vh] w-[380px] flex-col gap-2 overflow-y-auto p-3`}
+          collisionPadding={8}
+          className={`${FLOATING} flex max-h-[min(76vh,var(--radix-popover-content-available-height))] ${wide ? 'w-[460px]' : 'w-[380px]'} flex-col gap-2 overflow-y-auto p-3`}
         >
           {children}
         </RadixPopover.Content>

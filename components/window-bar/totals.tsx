@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Plan } from '@/lib/case/plan';
+import { longestOutput, type Plan } from '@/lib/case/plan';
 import { atOnceText } from '@/lib/wording/capacity-rows';
 import { sumTerms } from '@/lib/wording/sentences';
 import { useCapacity } from '../state/derived';
@@ -21,6 +21,9 @@ export function Totals({ plan, isWindowAssumed }: { plan: Plan; isWindowAssumed:
       <Badge tone={method === 'exact' ? 'good' : 'warn'} title={t(`methodHints.${method}`)}>
         {t(`methods.${method}`)}
       </Badge>
+      {longestOutput(plan) !== plan.output_reserve && (
+        <span className="text-muted">{t('window.remainder', { tokens: longestOutput(plan) })}</span>
+      )}
       {isWindowAssumed && (
         <Badge tone="neutral" title={t('window.assumedHint')}>
           {t('window.assumed')}

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { CSSProperties, ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { LAYERS, type Layer, type Plan } from '@/lib/case/plan';
+import { LAYERS, longestOutput, type Layer, type Plan } from '@/lib/case/plan';
 import { select, showTab, useView } from '../state/view-store';
 import { layerFill } from '../ui/layer';
 
@@ -29,7 +29,11 @@ export function WindowBar({ plan, isImported }: { plan: Plan; isImported: boolea
       tokens: plan.layers[layer],
       style: layerFill(layer),
     })),
-    { label: t('window.free'), tokens: -excess, className: 'bg-sunken text-muted' },
+    {
+      label: t(longestOutput(plan) > plan.output_reserve ? 'window.freeForOutput' : 'window.free'),
+      tokens: -excess,
+      className: 'bg-sunken text-muted',
+    },
     { label: t('settings.thinking_reserve'), tokens: plan.thinking_reserve, className: RESERVE },
     {
       label: t(isImported ? 'settings.output_limit' : 'settings.response_reserve'),

@@ -3,40 +3,39 @@ import { useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
 import { withValue } from '@/lib/case/paths';
 import type { Problem } from '@/lib/case/input-error';
-import { problemText } from '@/lib/wording/sentences';
-import { downloadCase } from '../library/download';
+import { helperFailureText, problemText } from '@/lib/wording/sentences';
 import { edit, undo, useCase } from '../state/case-store';
+import { useHelpers } from '../state/helper-store';
+import { download, openCase } from '../state/library';
 import { useOpening } from '../state/opening';
 import { useSaving } from '../state/saving';
-import { Callout, type Tone } from '../ui/badge';
+import { Banner } from '../ui/badge';
 import { Button } from '../ui/button';
 import { INPUT } from '../ui/overlays';
+import { AdditionBanner } from './addition-banner';
 import { PromptSetting } from './case-settings';
-
-export function Banner({ tone, text, children }: { tone: Tone; text: string; children?: ReactNode }): ReactNode {
-  return (
-    <Callout
-      tone={tone}
-      role={tone === 'bad' ? 'alert' : 'status'}
-      className="mx-4 mt-3 flex shrink-0 items-center gap-2"
-    >
-      <p className="flex-1">{text}</p>
-      <div className="flex shrink-0 items-center gap-2 text-ink">{children}</div>
-    </Callout>
-  );
-}
 
 export function Banners({ subject }: { subject: Case }): ReactNode {
   const t = useTranslations();
   const problem = useCase((state) => state.problem);
   const hasMore = useOpening((state) => state.hasMore);
   const { hasFailed, wasForked } = useSaving();
+  const slot = useCase((state) => state.slot);
+  const failure = useHelpers((state) => state.failure);
   return (
     <>
+      <AdditionBanner />
+      {failure && failure.slot === slot && (
+        <Banner tone="bad" text={helperFailureText(t, failure)}>
+          <Button small onClick={() => useHelpers.setState({ failure: undefined })}>
+            {t('close')}
+          </Button>
+        </Banner>
+      )}
       {problem && <PlanProblem problem={problem} subject={subject} />}
       {hasFailed && (
         <Banner tone="bad" text={t('banners.notSaved')}>
-          <Button small onClick={() => downloadCase(subject, subject.title ?? '')}>
+          <Button small onClick={() => download(openCase())}>
             {t('library.download')}
           </Button>
         </Banner>

@@ -1,13 +1,14 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { compareVersions, referenceOf } from '@/lib/assembly/prompts';
-import { softSwitch } from '@/lib/assembly/settings';
+import { compareVersions, referenceOf, SHIPPED } from '@/lib/assembly/prompts';
+import { isThinkingByTask, softSwitch } from '@/lib/assembly/settings';
 import { isImported, type AssembledCase, type Case } from '@/lib/case/case';
 import { withModel, withThinking } from '@/lib/case/edits';
 import { withValue } from '@/lib/case/paths';
 import { MODELS, requireModel, shortName, type Model } from '@/lib/case/models';
-import type { Plan } from '@/lib/case/plan';
+import { HELPER_PROMPTS } from '@/lib/case/policies';
+import type { Inspection } from '@/lib/worker/inspection';
 import { edit } from '../state/case-store';
 import { usePromptFiles } from '../state/server-queries';
 import { Button } from '../ui/button';
@@ -20,10 +21,22 @@ const COMMON_WINDOWS = [2048, 4096, 8192, 16_384, 32_768, 65_536, 131_072];
 /** The bar stays in view while the window is dragged. */
 const BELOW_WINDOW_BAR_PX = 44;
 
-export function CaseSettings({ subject, plan }: { subject: Case; plan: Plan }): ReactNode {
+export function CaseSettings({
+  subject,
+  inspection: { plan, defaults },
+}: {
+  subject: Case;
+  inspection: Inspection;
+}): ReactNode {
   const t = useTranslations('settings');
   const model = requireModel(plan.model);
   const isSwitchedInText = !isImported(subject) && softSwitch(subject.question) !== undefined;
+  const isByTask =
+    !isImported(subject) &&
+    model.template === 'hybrid' &&
+    !isSwitchedInText &&
+    isThinkingByTask(subject, defaults ?? {});
+  const state = plan.thinking ? 'on' : 'off';
   return (
     <>
       <Select
@@ -36,10 +49,13 @@ export function CaseSettings({ subject, plan }: { subject: Case; plan: Plan }): 
       {!isImported(subject) && <PromptSetting subject={subject} resolved={plan.prompt} />}
       <Select
         label={t('thinking')}
-        value={plan.thinking ? 'on' : 'off'}
+        value={isByTask ? 'by_task' : state}
         choices={[
           { value: 'on', label: t('on') },
           { value: 'off', label: t('off') },
+          ...(isImported(subject)
+            ? []
+            : [{ value: 'by_task', label: t('byTask', { state: isByTask ? state : 'other' }) }]),
         ]}
         lockedBecause={
           model.template !== 'hybrid'
@@ -48,7 +64,7 @@ export function CaseSettings({ subject, plan }: { subject: Case; plan: Plan }): 
               ? t('locked.question')
               : undefined
         }
-        onChange={(value) => edit((current) => withThinking(current, value === 'on'))}
+        onChange={(value) => edit((current) => withThinking(current, value === 'by_task' ? value : value === 'on'))}
       />
     </>
   );
@@ -98,7 +114,10 @@ export function PromptSetting({ subject, resolved }: { subject: AssembledCase; r
   const t = useTranslations('settings');
   const files = usePromptFiles().data ?? [];
   const isInline = typeof subject.prompt !== 'string' || subject.prompt.includes(':');
+  // Helper steps' prompts, and the package's copies, are no prompts for a case unless it names one already.
+  const helpers: string[] = Object.values(HELPER_PROMPTS);
   const choices = files
+    .filter((file) => referenceOf(file) === resolved || !(file.name.startsWith(SHIPPED) || helpers.includes(file.name)))
     .toSorted((a, b) => a.name.localeCompare(b.name) || compareVersions(b.version, a.version))
     .map((file) => ({ value: referenceOf(file), label: `${file.name} ${file.version}` }));
   return (

@@ -1,46 +1,56 @@
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Case } from '@/lib/case/case';
+import { isImported, type Case } from '@/lib/case/case';
 import type { Inspection } from '@/lib/worker/inspection';
 import { BudgetView } from '../budget/budget-view';
 import { CapacityView } from '../capacity/capacity-view';
+import { CaseTextView } from '../case-text/case-text-view';
 import { DecisionsView } from '../decisions/decisions-view';
 import { DetailsPane } from '../details/details-pane';
 import { RequestView } from '../request/request-view';
 import { showTab, TABS, useView, type Tab } from '../state/view-store';
+import { StepsView } from '../steps/steps-view';
 import { TokenToolbar } from '../tokens/token-toolbar';
 import { TokenView } from '../tokens/token-view';
-import { PANEL } from '../ui/panel';
+import { PANEL, TAB, TAB_CONTENT } from '../ui/panel';
+import { WhatIfView } from '../what-if/what-if-view';
+
+/** Nothing is chosen or cut in an imported request. */
+const FOR_ASSEMBLED: Tab[] = ['steps', 'whatIf'];
 
 export function MainTabs({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
   const t = useTranslations('tabs');
-  const tab = useView((state) => state.tab);
+  const tabs = TABS.filter((name) => !isImported(subject) || !FOR_ASSEMBLED.includes(name));
+  const tab = useView((state) => (tabs.includes(state.tab) ? state.tab : 'tokens'));
   const views: Record<Tab, ReactNode> = {
     tokens: <TokenView inspection={inspection} />,
     decisions: <DecisionsView inspection={inspection} />,
+    steps: <StepsView inspection={inspection} />,
+    whatIf: <WhatIfView inspection={inspection} />,
+    yaml: <CaseTextView />,
     budget: <BudgetView inspection={inspection} subject={subject} />,
     capacity: <CapacityView plan={inspection.plan} />,
     request: <RequestView inspection={inspection} />,
   };
   return (
     <Tabs.Root value={tab} onValueChange={(next) => showTab(next as Tab)} className={PANEL}>
-      <div className="relative flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-1.5">
-        <Tabs.List aria-label={t('label')} className="mr-auto flex h-full shrink-0">
-          {TABS.map((name) => (
-            <Tabs.Trigger
-              key={name}
-              value={name}
-              className="mx-1.5 -mb-px border-b-2 border-transparent text-muted hover:text-ink data-[state=active]:border-ink data-[state=active]:font-semibold data-[state=active]:text-ink xl:mx-2"
-            >
+      <div className="relative flex min-h-10 shrink-0 flex-wrap items-center justify-end gap-x-1 border-b pr-2 pl-1.5">
+        <Tabs.List aria-label={t('label')} className="mr-auto flex h-10 shrink-0">
+          {tabs.map((name) => (
+            <Tabs.Trigger key={name} value={name} className={TAB}>
               {t(name)}
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        {tab === 'tokens' && <TokenToolbar prompt={inspection.prompt} />}
+        {tab === 'tokens' && (
+          <div className="flex h-10 items-center gap-1.5">
+            <TokenToolbar prompt={inspection.prompt} />
+          </div>
+        )}
       </div>
-      {TABS.map((name) => (
-        <Tabs.Content key={name} value={name} className="min-h-0 flex-1 flex-col data-[state=active]:flex">
+      {tabs.map((name) => (
+        <Tabs.Content key={name} value={name} className={TAB_CONTENT}>
           {views[name]}
         </Tabs.Content>
       ))}

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
+import { addFiles } from '../state/adding';
 import { redo, undo } from '../state/case-store';
 import { openSource, pasted } from '../state/opening';
 import { startRun } from '../state/run-store';
@@ -16,7 +17,8 @@ function onKeyDown(event: KeyboardEvent): void {
   // A Korean layout reports the letter ㅋ for this key.
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace('Key', '').toLowerCase();
   const travel = letter === 'y' || (letter === 'z' && event.shiftKey) ? redo : letter === 'z' ? undo : undefined;
-  const action = event.key === 'Enter' ? startRun : isWithin(event, TEXT_FIELDS) ? undefined : travel;
+  const action =
+    event.key === 'Enter' ? startRun : isWithin(event, `${TEXT_FIELDS}, [data-own-undo]`) ? undefined : travel;
   if (!action) return;
   event.preventDefault();
   void action();
@@ -33,12 +35,14 @@ export function useGlobalInput(): boolean {
       listener: (event: DocumentEventMap[Name]) => void,
     ): void => document.addEventListener(name, listener, { signal: listening.signal, capture: true });
     const take = (event: Event, data: DataTransfer | null): void => {
-      const [file] = data?.files ?? [];
+      const files = [...(data?.files ?? [])].map((each) => ({ blob: each, name: each.name, isDropped: true }));
+      const [file] = files;
       const text = data?.getData('text/plain');
       if (!file && (!text?.trim() || isWithin(event, `${TEXT_FIELDS}, [contenteditable]`))) return;
       event.preventDefault();
       event.stopPropagation();
-      void openSource(file ? { blob: file, name: file.name } : pasted(text!, pastedName));
+      const isForBlocks = files.length > 1 || (file && event.type === 'drop' && isWithin(event, '[data-adds-files]'));
+      void (isForBlocks ? addFiles(files) : openSource(file ?? pasted(text!, pastedName)));
     };
     on('keydown', onKeyDown);
     on('paste', (event) => take(event, event.clipboardData));

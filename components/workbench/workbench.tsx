@@ -6,7 +6,7 @@ import { isImported } from '@/lib/case/case';
 import { problemOf } from '@/lib/case/input-error';
 import { problemText } from '@/lib/wording/sentences';
 import { inspector } from '@/lib/worker/client';
-import { BlocksPanel } from '../blocks/blocks-panel';
+import { CaseTextView } from '../case-text/case-text-view';
 import { FindingsPanel } from '../findings/findings-panel';
 import { CaseMenu } from '../library/case-menu';
 import { OpenDialog } from '../library/open-dialog';
@@ -15,13 +15,16 @@ import { useCase } from '../state/case-store';
 import { cancelOpening, takePrompts, useOpening } from '../state/opening';
 import { saveEdits } from '../state/saving';
 import { usePromptFiles } from '../state/server-queries';
+import { Banner } from '../ui/badge';
 import { Button } from '../ui/button';
 import { FLOATING } from '../ui/overlays';
+import { PANEL } from '../ui/panel';
 import { Totals } from '../window-bar/totals';
 import { WindowBar } from '../window-bar/window-bar';
-import { Banner, Banners } from './banners';
+import { Banners } from './banners';
 import { CaseSettings } from './case-settings';
 import { MainTabs } from './main-tabs';
+import { SidePanel } from './side-panel';
 import { TokenDialog } from './token-dialog';
 import { TopBar } from './top-bar';
 import { useGlobalInput } from './use-global-input';
@@ -78,6 +81,7 @@ export function Workbench(): ReactNode {
 function OpenCase(): ReactNode {
   const subject = useCase((state) => state.subject)!;
   const inspection = useCase((state) => state.inspection);
+  const hasProblem = useCase((state) => state.problem !== undefined);
   return (
     <main className="flex min-h-0 flex-1 flex-col">
       <div className="shrink-0 space-y-2 border-b bg-panel px-4 pt-2.5 pb-2">
@@ -85,7 +89,7 @@ function OpenCase(): ReactNode {
           <div className="mr-auto flex min-w-0">
             <CaseMenu subject={subject} />
           </div>
-          {inspection && <CaseSettings subject={subject} plan={inspection.plan} />}
+          {inspection && <CaseSettings subject={subject} inspection={inspection} />}
         </div>
         {inspection && <WindowBar plan={inspection.plan} isImported={isImported(subject)} />}
         {inspection && (
@@ -93,9 +97,15 @@ function OpenCase(): ReactNode {
         )}
       </div>
       <Banners subject={subject} />
+      {/* A saved case that no longer plans can still be mended. */}
+      {!inspection && hasProblem && (
+        <div className={`${PANEL} m-4 flex-1`}>
+          <CaseTextView />
+        </div>
+      )}
       {inspection && (
         <div className="grid min-h-0 flex-1 grid-cols-[minmax(216px,23%)_minmax(0,1fr)_minmax(272px,26%)] gap-3 px-4 py-3 2xl:grid-cols-[340px_minmax(0,1fr)_420px]">
-          <BlocksPanel inspection={inspection} />
+          <SidePanel inspection={inspection} subject={subject} />
           <MainTabs inspection={inspection} subject={subject} />
           <div className="flex min-h-0 flex-col gap-3">
             <FindingsPanel inspection={inspection} />

@@ -1,5 +1,19 @@
 import AxeBuilder from '@axe-core/playwright';
-import { alert, block, button, drop, editor, expect, open, openTab, paste, region, test, totals } from './workbench';
+import {
+  alert,
+  block,
+  button,
+  drop,
+  editor,
+  expect,
+  open,
+  openExample,
+  openTab,
+  paste,
+  region,
+  test,
+  totals,
+} from './workbench';
 
 const EXAMPLE_TOTALS = '788 input + 1,536 output + 64 margin = 2,388 of 4,096';
 const request = (content, fields) => ({ model: 'Qwen/Qwen3-8B', messages: [{ role: 'user', content }], ...fields });
@@ -46,7 +60,9 @@ test('one selection is shown everywhere, by pointer or by keyboard', async ({ pa
   await expect(page.locator('[data-selected]').first()).toBeInViewport();
   await expect(page.getByRole('button', { name: 'History 74' }).first()).toHaveAttribute('aria-pressed', 'true');
   await openTab(page, 'Decisions');
-  await expect(page.getByRole('tabpanel').getByRole('button', { pressed: true })).toContainText('Turn 2KeptIt fits.');
+  await expect(page.getByRole('tabpanel', { name: 'Decisions' }).getByRole('button', { pressed: true })).toContainText(
+    'Turn 2KeptIt fits.',
+  );
 
   await page.keyboard.press('Escape');
   await openTab(page, 'Tokens');
@@ -187,9 +203,20 @@ for (const [shape, separator] of [
 for (const colorScheme of ['light', 'dark']) {
   test(`no tab has a serious accessibility fault, ${colorScheme}`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
-    await block(page, '교육비 신청 절차').click();
+    await openExample(page, 'Long conversation');
+    await block(page, 'The Old Mill').click();
     await expect(editor(page)).toBeVisible();
-    for (const tab of ['Tokens', 'Decisions', 'Budget', 'KV cache', 'Request']) {
+    for (const tab of [
+      'Tokens',
+      'Decisions',
+      'Steps',
+      'Budget',
+      'What if',
+      'KV cache',
+      'Request',
+      'YAML',
+      'Policies',
+    ]) {
       await openTab(page, tab);
       const { violations } = await new AxeBuilder({ page }).analyze();
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');

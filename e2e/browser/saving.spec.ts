@@ -77,6 +77,7 @@ test('full storage is reported, and the case can be downloaded and opened again'
   await button(page, 'Raise the cap to 663').click();
   await expect(alert(page)).toContainText('would not save your latest work');
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download this case').click()]);
+  page.on('dialog', (dialog) => dialog.accept());
   await page.reload();
   await expect(totals(page)).toContainText('788 input');
   await drop(page, 'case.yaml', readFileSync(await download.path()));

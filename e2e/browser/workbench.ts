@@ -78,3 +78,20 @@ export async function drop(page, name, content) {
   );
   await page.locator('main').dispatchEvent('drop', { dataTransfer });
 }
+
+export async function openExample(page, name) {
+  await page.getByTitle('Cases').click();
+  await page
+    .getByRole('button', { name: new RegExp(`^${name}:`) })
+    .last()
+    .click();
+  await expect(page.getByTitle('Cases')).toContainText(name);
+}
+
+/** The request as the Request tab would copy it. */
+export async function requestText(page) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await openTab(page, 'Request');
+  await page.getByRole('button', { name: /^Cop(y JSON|ied)$/ }).click();
+  return page.evaluate(() => navigator.clipboard.readText());
+}

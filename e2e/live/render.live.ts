@@ -93,7 +93,7 @@ describe.skipIf(process.env.LIVE_URL).each(['hybrid', 'instruct', 'thinking'])('
         fc.pre(plan.status === 'ready');
         expect([...prompt.ids]).toEqual(await serverIds(plan.request));
       }),
-      seeded(200),
+      seeded(600),
     );
   });
 

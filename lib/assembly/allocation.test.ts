@@ -2,11 +2,17 @@ import { describe, expect, test } from 'vitest';
 import { doc, turn, turns, words } from '../testing/blocks';
 import { decisionsOf, planOf, problemFrom } from '../testing/engine';
 
-const docs = (count) => Array.from({ length: count }, (_, index) => doc(`d${index + 1}`, words(40, 'abcdefghij'[index])));
-const keptIn = ({ plan }) => plan.decisions.filter(({ outcome }) => outcome === 'kept').map(({ id }) => id).join(' ');
+const docs = (count) =>
+  Array.from({ length: count }, (_, index) => doc(`d${index + 1}`, words(40, 'abcdefghij'[index])));
+const keptIn = ({ plan }) =>
+  plan.decisions
+    .filter(({ outcome }) => outcome === 'kept')
+    .map(({ id }) => id)
+    .join(' ');
 
 describe('dynamic allocation', () => {
-  const dynamic = (blocks, shares, fields) => planOf({ window: 300, blocks, policies: { allocation: 'dynamic', shares }, ...fields });
+  const dynamic = (blocks, shares, fields) =>
+    planOf({ window: 300, blocks, policies: { allocation: 'dynamic', shares }, ...fields });
 
   test('a layer’s minimum is held against the layers before it', () => {
     const blocks = [...docs(8), ...turns(6)];
@@ -31,7 +37,12 @@ describe('dynamic allocation', () => {
   });
 
   test('a minimum above the maximum is refused', () => {
-    expect(problemFrom(() => dynamic([], { history: { min: 9, max: 5 } })).place.path).toEqual(['policies', 'shares', 'history', 'min']);
+    expect(problemFrom(() => dynamic([], { history: { min: 9, max: 5 } })).place.path).toEqual([
+      'policies',
+      'shares',
+      'history',
+      'min',
+    ]);
   });
 });
 
@@ -42,7 +53,11 @@ describe('the remainder', () => {
     [0, 4, 4],
     [64, 4, 64],
   ])('with a margin of %i and a boundary of %i, %i tokens stay free', (margin, boundary, free) => {
-    const planned = planOf({ window: 16_384, budget: { response_reserve: 512, margin }, policies: { output: 'remainder', boundary } });
+    const planned = planOf({
+      window: 16_384,
+      budget: { response_reserve: 512, margin },
+      policies: { output: 'remainder', boundary },
+    });
     expect(maxTokens(planned)).toBe(16_384 - planned.plan.input_tokens - free);
     expect(planned.plan).toMatchObject({ output_reserve: 512, max_tokens: maxTokens(planned) });
   });
@@ -69,16 +84,35 @@ describe('the sliding window', () => {
 });
 
 test('a disabled block takes part in nothing', () => {
-  const blocks = [doc('new', 'x', { supersedes: 'old', disabled: true, required: true }), doc('old', 'y'), turn('a'), turn('b', 'z', { disabled: 'yes' })];
+  const blocks = [
+    doc('new', 'x', { supersedes: 'old', disabled: true, required: true }),
+    doc('old', 'y'),
+    turn('a'),
+    turn('b', 'z', { disabled: 'yes' }),
+  ];
   const planned = planOf({ blocks, policies: { history_turns: 1 } });
   expect(decisionsOf(planned)).toEqual({ new: 'disabled', old: 'fits', a: 'fits', b: 'disabled' });
   expect(planned.plan.status).toBe('ready');
 });
 
 test('stuffing sends all that the asker may see, and says by how much it overflows', () => {
-  const blocks = [doc('a', 'same', { expires: '2020-01-01' }), doc('b', 'same'), doc('c', words(200)), doc('secret', 'x')];
-  const fields = { now: '2026-01-01', asker: { documents: ['a', 'b', 'c'] }, blocks, budget: { rag_max: 10 }, policies: { stuff: true } };
+  const blocks = [
+    doc('a', 'same', { expires: '2020-01-01' }),
+    doc('b', 'same'),
+    doc('c', words(200)),
+    doc('secret', 'x'),
+  ];
+  const fields = {
+    now: '2026-01-01',
+    asker: { documents: ['a', 'b', 'c'] },
+    blocks,
+    budget: { rag_max: 10 },
+    policies: { stuff: true },
+  };
   expect(decisionsOf(planOf(fields))).toEqual({ a: 'stuffed', b: 'stuffed', c: 'stuffed' });
   const { plan } = planOf({ ...fields, window: 100 });
-  expect(plan).toMatchObject({ status: 'over_budget', notices: [{ code: 'request_overflows', params: { excess: plan.input_tokens - 99 } }] });
+  expect(plan).toMatchObject({
+    status: 'over_budget',
+    notices: [{ code: 'request_overflows', params: { excess: plan.input_tokens - 99 } }],
+  });
 });

@@ -35,8 +35,10 @@ export function candidatesFor(
     if (block.disabled || isEmpty(block)) unusable.set(block.id, excluded(block.disabled ? 'disabled' : 'empty'));
   const blocks = unusable.size > 0 ? permitted.filter(({ id }) => !unusable.has(id)) : permitted;
   const ordered = judged(inTryingOrder(permitted, policies), unusable);
-  if (policies.stuff)
-    return withNotesAfterTools(judged(ordered, new Map(blocks.map(({ id }) => [id, kept('stuffed')]))));
+  if (policies.stuff) {
+    const stuffed = new Map(blocks.map(({ id }) => [id, kept('stuffed')]));
+    return withNotesAfterTools([summariesInReserve(blocks), stuffed].reduce(judged, ordered));
+  }
 
   const asked = { question: subject.question, query, called: calledTools(subject, blocks) };
   const tools = selectTools(

@@ -1,7 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { parseCase } from '../case/case';
 import { tool, turn } from '../testing/blocks';
-import { caseOf, decisionsOf, engine, messagesSent, planOf, planText, problemFrom, withAnswers } from '../testing/engine';
+import {
+  caseOf,
+  decisionsOf,
+  engine,
+  messagesSent,
+  planOf,
+  planText,
+  problemFrom,
+  withAnswers,
+} from '../testing/engine';
 import { planCase } from './engine';
 
 const TOOLS = [
@@ -32,14 +41,22 @@ describe('tools', () => {
     expect(offered(select('list the buckets', policies))).toEqual(['list_buckets', 'listClusters']);
     expect(offered(select('list the buckets', policies, { budget: { tools_max: 40 } }))).toEqual(['list_buckets']);
     expect(offered(select('서울 날씨가 어때?', policies))).toEqual(['get_weather']);
-    expect(offered(select('부산은?', policies, { blocks: [...TOOLS, turn('t', '서울 날씨 알려줘')] }))).toEqual(['get_weather']);
+    expect(offered(select('부산은?', policies, { blocks: [...TOOLS, turn('t', '서울 날씨 알려줘')] }))).toEqual([
+      'get_weather',
+    ]);
     expect(select('안녕', policies).plan.notices).toMatchObject([{ code: 'no_tool_matches' }]);
   });
 
   test('one that is required, or has been called, is always offered', () => {
-    const steps = [{ role: 'assistant', tool_calls: [{ function: { name: 'flush_cluster' } }] }, { role: 'tool', content: 'ok' }];
+    const steps = [
+      { role: 'assistant', tool_calls: [{ function: { name: 'flush_cluster' } }] },
+      { role: 'tool', content: 'ok' },
+    ];
     const blocks = [...TOOLS.slice(0, 4), { ...TOOLS[4], required: true }];
-    expect(offered(select('Hello', { tool_selection: 'lexical', tool_limit: 1 }, { steps, blocks }))).toEqual(['search', 'flush_cluster']);
+    expect(offered(select('Hello', { tool_selection: 'lexical', tool_limit: 1 }, { steps, blocks }))).toEqual([
+      'search',
+      'flush_cluster',
+    ]);
   });
 
   test('a product’s notes come only with its tools', () => {
@@ -52,11 +69,26 @@ describe('tools', () => {
     const subject = caseOf({ blocks: TOOLS, policies: { tool_selection: 'model' } });
 
     test('until it has chosen, nothing stands in for it', () => {
-      expect(planCase(subject, engine).plan).toMatchObject({ status: 'insufficient_evidence', request: undefined, notices: [{ code: 'selection_pending' }] });
+      expect(planCase(subject, engine).plan).toMatchObject({
+        status: 'insufficient_evidence',
+        request: undefined,
+        notices: [{ code: 'selection_pending' }],
+      });
     });
 
-    test.each(['{"choice": ["search", "list_buckets"]}', '```json\n["search", "LIST_BUCKETS"]\n```', '- search\n- list_buckets'])('%j', (answer) => {
-      expect(offered(planCase(withAnswers(subject, () => answer), engine))).toEqual(['search', 'list_buckets']);
+    test.each([
+      '{"choice": ["search", "list_buckets"]}',
+      '```json\n["search", "LIST_BUCKETS"]\n```',
+      '- search\n- list_buckets',
+    ])('%j', (answer) => {
+      expect(
+        offered(
+          planCase(
+            withAnswers(subject, () => answer),
+            engine,
+          ),
+        ),
+      ).toEqual(['search', 'list_buckets']);
     });
 
     test.each(['{"choice": ["invented"]}', 'I would search.', '{}'])('%j is a failure', (answer) => {
@@ -67,11 +99,24 @@ describe('tools', () => {
 
 describe('guidelines', () => {
   const blocks = [
-    { id: 'delete', kind: 'guideline', condition: '사용자가 서버를 삭제하는 방법을 물어보면', content: 'Mention the database backup.' },
-    { id: 'query', kind: 'guideline', condition: '사용자가 DB에 어떻게 쿼리하는지 물어보면', text: 'Suggest the console.' },
+    {
+      id: 'delete',
+      kind: 'guideline',
+      condition: '사용자가 서버를 삭제하는 방법을 물어보면',
+      content: 'Mention the database backup.',
+    },
+    {
+      id: 'query',
+      kind: 'guideline',
+      condition: '사용자가 DB에 어떻게 쿼리하는지 물어보면',
+      text: 'Suggest the console.',
+    },
     { id: 'refund', kind: 'guideline', condition: 'The user asks for a refund', text: 'Ask for the order number.' },
   ];
-  const chosen = (question) => planOf({ question, blocks }).plan.decisions.filter(({ outcome }) => outcome === 'kept').map(({ id }) => id);
+  const chosen = (question) =>
+    planOf({ question, blocks })
+      .plan.decisions.filter(({ outcome }) => outcome === 'kept')
+      .map(({ id }) => id);
 
   test.each([
     ['VM 삭제하는 법 알려줘', ['delete']],
@@ -83,11 +128,20 @@ describe('guidelines', () => {
 
   test('go in as a tool call and its result, or in the system message with a warning', () => {
     expect(messagesSent(planOf({ question: 'A refund?', blocks })).slice(2)).toEqual([
-      { role: 'assistant', content: '', tool_calls: [{ id: 'call_guidelines', type: 'function', function: { name: 'get_guidelines', arguments: '{}' } }] },
+      {
+        role: 'assistant',
+        content: '',
+        tool_calls: [
+          { id: 'call_guidelines', type: 'function', function: { name: 'get_guidelines', arguments: '{}' } },
+        ],
+      },
       { role: 'tool', content: 'Ask for the order number.', tool_call_id: 'call_guidelines' },
     ]);
     const inSystem = planOf({ question: 'A refund?', blocks, policies: { guidelines_in: 'system' } });
-    expect(messagesSent(inSystem).map(({ content }) => content)).toEqual(['You help.\n\nAsk for the order number.', 'A refund?']);
+    expect(messagesSent(inSystem).map(({ content }) => content)).toEqual([
+      'You help.\n\nAsk for the order number.',
+      'A refund?',
+    ]);
     expect(inSystem.plan.notices).toMatchObject([{ code: 'guidelines_in_system', severity: 'warning' }]);
   });
 
@@ -97,7 +151,11 @@ describe('guidelines', () => {
       expect(JSON.stringify(request)).not.toContain('order number');
       return '{"choice": ["query"]}';
     });
-    expect(decisionsOf(planCase(subject, engine))).toEqual({ delete: 'not_chosen', query: 'chosen_by_model', refund: 'not_chosen' });
+    expect(decisionsOf(planCase(subject, engine))).toEqual({
+      delete: 'not_chosen',
+      query: 'chosen_by_model',
+      refund: 'not_chosen',
+    });
   });
 });
 
@@ -106,27 +164,59 @@ describe('tool results', () => {
 
   test('say whose they are and of when, follow the question, and take their schema from the tool', () => {
     const returns = { required: ['n'], properties: { n: { type: 'integer', description: 'Open tickets' } } };
-    const result = { id: 'r', kind: 'tool_result', tool: 'count', arguments: { q: 1 }, user: 'u', fetched_at: '2026-07-08 14:30', result: { n: 2 } };
-    const fields = { asker: { user: 'u' }, blocks: [tool('count', '', { returns }), result], policies: { result_encoding: 'schema_yaml' } };
+    const result = {
+      id: 'r',
+      kind: 'tool_result',
+      tool: 'count',
+      arguments: { q: 1 },
+      user: 'u',
+      fetched_at: '2026-07-08 14:30',
+      result: { n: 2 },
+    };
+    const fields = {
+      asker: { user: 'u' },
+      blocks: [tool('count', '', { returns }), result],
+      policies: { result_encoding: 'schema_yaml' },
+    };
     const [, , call, reply] = messagesSent(planOf(fields));
-    expect(call.tool_calls[0]).toMatchObject({ id: reply.tool_call_id, function: { name: 'count', arguments: '{"q": 1}' } });
-    expect(reply.content).toBe('user=u fetched_at=2026-07-08T14:30:00\n# Schema\nn!: integer // Open tickets\n# Data\n"n": 2');
+    expect(call.tool_calls[0]).toMatchObject({
+      id: reply.tool_call_id,
+      function: { name: 'count', arguments: '{"q": 1}' },
+    });
+    expect(reply.content).toBe(
+      'user=u fetched_at=2026-07-08T14:30:00\n# Schema\nn!: integer // Open tickets\n# Data\n"n": 2',
+    );
     expect(planOf({ ...fields, asker: { user: 'other' } }).plan.tool_results).toEqual([]);
   });
 
   test('are cut to the cap, among an agent’s steps too', () => {
-    const steps = [{ role: 'assistant', tool_calls: [{ function: { name: 'f' } }] }, { role: 'tool', content: JSON.stringify(rows) }];
-    const planned = planOf({ steps, blocks: [{ id: 'r', kind: 'tool_result', result: rows }], budget: { tool_result_max: 60 } });
+    const steps = [
+      { role: 'assistant', tool_calls: [{ function: { name: 'f' } }] },
+      { role: 'tool', content: JSON.stringify(rows) },
+    ];
+    const planned = planOf({
+      steps,
+      blocks: [{ id: 'r', kind: 'tool_result', result: rows }],
+      budget: { tool_result_max: 60 },
+    });
     expect(planned.plan.decisions).toMatchObject([{ outcome: 'compressed', reason: 'rows_omitted' }]);
     expect(planned.prompt.text.match(/\(30 rows, \d+ omitted\)/g)).toHaveLength(2);
-    expect(planned.plan.tool_results.map(({ id, tool: name }) => [id, name])).toEqual([['r', 'r'], [':steps', 'f']]);
+    expect(planned.plan.tool_results.map(({ id, tool: name }) => [id, name])).toEqual([
+      ['r', 'r'],
+      [':steps', 'f'],
+    ]);
   });
 
-  test.each(['{ id: r, kind: tool_result, result: { id: 1234567890123456789, price: 1.50 } }'])('a long id keeps its digits', (block) => {
-    const yaml = `model: Qwen3-8B\nprompt: { layers: { persona: x } }\nquestion: q\nblocks: [${block}]`;
-    const json = '{"model": "Qwen3-8B", "prompt": {"layers": {"persona": "x"}}, "question": "q", "blocks": [{"id": "r", "kind": "tool_result", "result": {"id": 1234567890123456789, "price": 1.5}}]}';
-    for (const text of [yaml, json]) expect(planText(text).prompt.text).toContain('{"id": "1234567890123456789", "price": 1.5}');
-  });
+  test.each(['{ id: r, kind: tool_result, result: { id: 1234567890123456789, price: 1.50 } }'])(
+    'a long id keeps its digits',
+    (block) => {
+      const yaml = `model: Qwen3-8B\nprompt: { layers: { persona: x } }\nquestion: q\nblocks: [${block}]`;
+      const json =
+        '{"model": "Qwen3-8B", "prompt": {"layers": {"persona": "x"}}, "question": "q", "blocks": [{"id": "r", "kind": "tool_result", "result": {"id": 1234567890123456789, "price": 1.5}}]}';
+      for (const text of [yaml, json])
+        expect(planText(text).prompt.text).toContain('{"id": "1234567890123456789", "price": 1.5}');
+    },
+  );
 });
 
 test('blocks that release 0.1 stored as unknown kinds open whole', () => {
@@ -145,19 +235,37 @@ test('blocks that release 0.1 stored as unknown kinds open whole', () => {
 });
 
 describe('thinking by task', () => {
-  const prompt = { layers: { persona: 'x' }, thinking: { default_enabled: false, enable_for_tasks: ['수학', '코딩', '논리 추론', '복잡한 분석'] } };
-  const thinks = (task, fields) => planCase(withAnswers(caseOf({ prompt, ...fields }), () => task), engine).plan.thinking;
+  const prompt = {
+    layers: { persona: 'x' },
+    thinking: { default_enabled: false, enable_for_tasks: ['수학', '코딩', '논리 추론', '복잡한 분석'] },
+  };
+  const thinks = (task, fields) =>
+    planCase(
+      withAnswers(caseOf({ prompt, ...fields }), () => task),
+      engine,
+    ).plan.thinking;
 
   test('follows the prompt’s list, in English or Korean', () => {
-    expect(['greeting', 'factual', 'summary', 'coding', 'math', 'Analysis.', 'decision'].map((task) => thinks(task))).toEqual([false, false, false, true, true, true, false]);
+    expect(
+      ['greeting', 'factual', 'summary', 'coding', 'math', 'Analysis.', 'decision'].map((task) => thinks(task)),
+    ).toEqual([false, false, false, true, true, true, false]);
     expect(thinks('{"choice": "decision"}', { prompt: { layers: { persona: 'x' } }, thinking: 'by task' })).toBe(true);
   });
 
   test('is the default, with a warning, until the task is known', () => {
-    expect(planOf({ prompt }).plan).toMatchObject({ status: 'ready', thinking: false, notices: [{ code: 'helper_pending' }], helpers: [{ step: 'classify', prompt: 'classifier@1.0' }] });
+    expect(planOf({ prompt }).plan).toMatchObject({
+      status: 'ready',
+      thinking: false,
+      notices: [{ code: 'helper_pending' }],
+      helpers: [{ step: 'classify', prompt: 'classifier@1.0' }],
+    });
   });
 
-  test.each([[{ question: 'Why? /think' }, true], [{ thinking: false }, false], [{ policies: { task: '코딩' } }, true]])('asks no model with %j', (fields, thinking) => {
+  test.each([
+    [{ question: 'Why? /think' }, true],
+    [{ thinking: false }, false],
+    [{ policies: { task: '코딩' } }, true],
+  ])('asks no model with %j', (fields, thinking) => {
     expect(planOf({ prompt, ...fields })).toMatchObject({ calls: [], plan: { thinking } });
   });
 

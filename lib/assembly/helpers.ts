@@ -3,6 +3,7 @@ import type { DocumentBlock, GuidelineBlock, HistoryBlock, SummaryBlock, ToolBlo
 import { CASE_FORMAT, type AssembledCase } from '../case/case';
 import { TASKS, type HelperStep, type Task } from '../case/codes';
 import { digestOf } from '../case/digest';
+import type { HelperResult } from '../case/helper-results';
 import { InputError } from '../case/input-error';
 import { requireModel } from '../case/models';
 import type { HelperReport } from '../case/plan';
@@ -26,12 +27,9 @@ export interface HelperAnswer {
 export interface HelperCall {
   step: HelperStep;
   planned: Planned;
-  /** Returns the edit that keeps the answer in a case. Throws when the answer is of no use. */
+  /** Throws when the answer is of no use. */
   accept(answer: HelperAnswer): HelperResult;
 }
-
-/** What a helper step adds to a case. Plain data, so that it can be applied to a later version of the case. */
-export type HelperResult = { output: NonNullable<AssembledCase['model_outputs']>[number] } | { summary: SummaryBlock };
 
 interface Ask {
   variables: Record<string, string>;
@@ -202,19 +200,4 @@ export class Helpers {
     }
     return stored && { value: read(stored.text), model };
   }
-}
-
-export function withHelperResult(subject: AssembledCase, result: HelperResult): AssembledCase {
-  if ('output' in result) return { ...subject, model_outputs: [...(subject.model_outputs ?? []), result.output] };
-  const { id, org, user, session } = result.summary;
-  // Another user's summary may have the same id.
-  const at = subject.blocks.findIndex(
-    (block) =>
-      block.id === id &&
-      block.kind === 'summary' &&
-      block.org === org &&
-      block.user === user &&
-      block.session === session,
-  );
-  return { ...subject, blocks: at < 0 ? [...subject.blocks, result.summary] : subject.blocks.with(at, result.summary) };
 }

@@ -63,6 +63,13 @@ function idForNewSummary(blocks: Block[]): string {
   }
 }
 
+/** A summary of old turns must not take the room of the recent ones. */
+function triedAfter(candidates: Candidate[], summary: SummaryBlock, recent: HistoryBlock[]): Candidate[] {
+  const from = candidates.findIndex(({ block }) => block.id === summary.id);
+  const to = candidates.findIndex(({ block }) => block.id === recent[0]?.id);
+  return summary.required || to < from ? candidates : candidates.toSpliced(from, 1).toSpliced(to, 0, candidates[from]!);
+}
+
 export const foldTurns: Step = (before, context) => {
   const { blocks, policies, helpers } = context;
   const turns = turnsIn(blocks);
@@ -89,7 +96,8 @@ export const foldTurns: Step = (before, context) => {
       ? { ...candidate, ruledOut: { outcome: 'summarized', reason: 'folded', params: { by: summary!.id } } }
       : candidate;
   };
-  const tried = summary && context.repack(before.candidates.map(withSummary));
+  const recent = turns.slice(Math.max(0, turns.length - policies.summary_recent_turns));
+  const tried = summary && context.repack(triedAfter(before.candidates.map(withSummary), summary, recent));
   const summaryFits = tried?.decisions.some((decision) => decision.id === summary?.id && isSent(decision));
   const packed = tried && summaryFits ? tried : before;
 
@@ -116,7 +124,12 @@ export const dropTurns: Step = (before, context) => {
     before.decisions.some((decision) => decision.layer === 'history' && lacksRoom(decision)) ||
     stoppedByWindow(before).length > 0;
   if (turns.length === 0 || !isShort) return undefined;
-  const tried = context.repack([...before.candidates.filter((candidate) => !isOptionalTurn(candidate)), ...turns]);
+  const givesWay = (candidate: Candidate): boolean =>
+    isOptionalTurn(candidate) || (candidate.block.kind === 'summary' && !candidate.required);
+  const tried = context.repack([
+    ...before.candidates.filter((candidate) => !givesWay(candidate)),
+    ...before.candidates.filter(givesWay),
+  ]);
   const isDropped = (candidate: Candidate, index: number): boolean =>
     isOptionalTurn(candidate) && lacksRoom(tried.decisions[index]!);
   const dropped = new Set(tried.candidates.filter(isDropped).map(({ block }) => block.id));

@@ -21,7 +21,11 @@ function onlyIn({ decisions }: Packed, other: Packed): string[] {
 
 /** Whether something that was left out is now sent, or summarised. A summary that only replaces its turns is no gain. */
 function gains(after: Packed, before: Packed): boolean {
-  const out = new Set(before.decisions.filter(({ outcome, reason }) => outcome === 'excluded' && reason !== 'summary_not_needed').map(({ id }) => id));
+  const out = new Set(
+    before.decisions
+      .filter(({ outcome, reason }) => outcome === 'excluded' && reason !== 'summary_not_needed')
+      .map(({ id }) => id),
+  );
   return after.decisions.some(({ id, outcome }) => outcome !== 'excluded' && out.has(id));
 }
 
@@ -31,8 +35,7 @@ export function relieveOverflow(first: Packed, context: StepContext): { packed: 
     const before = packed;
     const waiting = context.helpers.calls.length;
     const attempt = before.brokenByFixedText.length > 0 ? undefined : STEPS[step](before, context);
-    const isUseful =
-      attempt && (step === 'drop_turns' ? attempt.revisions.length > 0 : gains(attempt.packed, before));
+    const isUseful = attempt && (step === 'drop_turns' ? attempt.revisions.length > 0 : gains(attempt.packed, before));
     const isApplied = isUseful && attempt.packed.missing.every((id) => before.missing.includes(id));
     if (isApplied) packed = attempt.packed;
     const isWaiting = context.helpers.calls.length > waiting;

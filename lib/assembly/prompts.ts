@@ -43,6 +43,13 @@ export class PromptLibrary {
     return { prompt: inline, placeOf };
   }
 
+  /** For an example: the package's own prompt, where the user's folder has none like it under that name. */
+  asShipped(prompt: AssembledCase['prompt']): AssembledCase['prompt'] {
+    const textOf = (reference: string): string | undefined =>
+      this.files.find((file) => referenceOf(file) === reference)?.text;
+    return typeof prompt === 'string' && textOf(prompt) !== textOf(SHIPPED + prompt) ? SHIPPED + prompt : prompt;
+  }
+
   private find(reference: string): PromptFile {
     const [name, version] = reference
       .normalize('NFC')

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { textOf } from '../case/block';
 import { parseCase } from '../case/case';
 import { digestOf } from '../case/digest';
 import { CAPS, isSent, tokensUnder, totalTokens } from '../case/plan';
@@ -27,9 +28,11 @@ test('the generated cases reach every status, and every policy', () => {
   const plans = fc.sample(awkwardCase, seeded(1500)).map((fields) => planned(fields).plan);
   expect(new Set(plans.map(({ status }) => status)).size).toBe(3);
   expect(plans.flatMap(({ decisions }) => decisions.map(({ reason }) => reason))).toEqual(
-    expect.arrayContaining(`fits over_cap over_window older_than_dropped held_for_others outside_sliding_window dropped extracted rewritten
+    expect.arrayContaining(
+      `fits over_cap over_window older_than_dropped held_for_others outside_sliding_window dropped extracted rewritten
  folded rows_omitted over_result_max ranked in_group chosen_by_model awaiting_model condition_met with_its_tools
- tools_absent stuffed disabled duplicate`.split(/\s+/)),
+ tools_absent stuffed disabled duplicate`.split(/\s+/),
+    ),
   );
 });
 
@@ -54,9 +57,12 @@ test('a ready plan fits, and its request renders to the very tokens that were co
     const { plan, prompt } = planned(fields);
     if (plan.status !== 'ready') return expect([plan.request, plan.digest]).toEqual([undefined, undefined]);
     expect(plan.input_tokens + plan.output_reserve + plan.margin).toBeLessThanOrEqual(plan.window);
-    expect(plan.input_tokens + (JSON.parse(plan.request).max_tokens ?? 1) + plan.margin).toBeLessThanOrEqual(plan.window + (plan.max_tokens ? 0 : plan.margin));
+    expect(plan.input_tokens + (JSON.parse(plan.request).max_tokens ?? 1) + plan.margin).toBeLessThanOrEqual(
+      plan.window + (plan.max_tokens ? 0 : plan.margin),
+    );
     for (const { layer, tokens } of fields.policies?.stuff ? [] : plan.decisions.filter(isSent))
-      if (layer === 'tool_results') expect(tokens).toBeLessThanOrEqual(fields.prompt.budget.tool_result_max ?? Infinity);
+      if (layer === 'tool_results')
+        expect(tokens).toBeLessThanOrEqual(fields.prompt.budget.tool_result_max ?? Infinity);
     for (const cap of CAPS) expect(tokensUnder(cap, plan.layers)).toBeLessThanOrEqual(plan.caps[cap] ?? Infinity);
     expect(planText(plan.request).prompt.ids).toEqual(prompt.ids);
     expect(plan.digest).toBe(digestOf(plan.request));
@@ -80,7 +86,9 @@ test('every permitted block has one decision, and is in the prompt exactly when 
     const { plan, prompt } = planCase(subject, engine);
     expect(plan.decisions.map(({ id }) => id).sort()).toEqual(subject.blocks.map(({ id }) => id).sort());
     const written = new Set(prompt.spans.map(({ block }) => block));
-    for (const decision of plan.decisions) if (decision.tokens > 0) expect(written.has(decision.id)).toBe(isSent(decision));
+    const hasText = new Set(subject.blocks.filter(textOf).map(({ id }) => id));
+    for (const decision of plan.decisions)
+      if (hasText.has(decision.id)) expect(written.has(decision.id)).toBe(isSent(decision));
   });
 });
 
@@ -130,7 +138,15 @@ test('denied blocks leave no trace: the plan is that of the case without them', 
     { ...secret, id: 'SECRET-6', kind: 'note', user: 'u-2' },
     { id: 'SECRET-10', kind: 'guideline', org: 'other', condition: 'SECRET The', text: 'SECRET' },
     { id: 'SECRET-11', kind: 'tool_result', user: 'u-2', tool: 'look_up', result: [{ a: 'SECRET' }] },
-    { id: 'SECRET-12', kind: 'tool', scope: 'hr', group: 'The', keywords: 'a', definition: { name: 'look_up' }, returns: { properties: { SECRET: {} } } },
+    {
+      id: 'SECRET-12',
+      kind: 'tool',
+      scope: 'hr',
+      group: 'The',
+      keywords: 'a',
+      definition: { name: 'look_up' },
+      returns: { properties: { SECRET: {} } },
+    },
     { ...secret, id: 'SECRET-13', kind: 'document', document: 'salaries', trust: 'SECRET' },
   ]);
   const summaries = [
@@ -143,7 +159,9 @@ test('denied blocks leave no trace: the plan is that of the case without them', 
       const withDenied = planned({ ...fields, blocks: fields.blocks.toSpliced(at, 0, ...extra, ...summaries) });
       expect(withDenied.denied).toHaveLength(extra.length + summaries.length);
       expect(withDenied.plan).toEqual(planned(fields).plan);
-      expect(JSON.stringify([withDenied.plan, withDenied.calls.map((call) => call.planned.plan)]) + withDenied.prompt.text).not.toContain('SECRET');
+      expect(
+        JSON.stringify([withDenied.plan, withDenied.calls.map((call) => call.planned.plan)]) + withDenied.prompt.text,
+      ).not.toContain('SECRET');
     }),
     seeded(500),
   );

@@ -90,7 +90,10 @@ test('a prompt file can be given inline as text', () => {
 test.each(['assistant@1.0', 'assistant@2.1', 'hr-assistant@1.0', 'hr-assistant@1.1', 'builtin/assistant'])(
   'the shipped prompt %s plans with nothing to report',
   (prompt) => {
-    expect(planOf({ prompt, variables: { company_name: 'Acme' } }).plan).toMatchObject({ status: 'ready', notices: [] });
+    expect(planOf({ prompt, variables: { company_name: 'Acme' } }).plan).toMatchObject({
+      status: 'ready',
+      notices: [],
+    });
   },
 );
 
@@ -101,12 +104,16 @@ describe('mustache and partials', () => {
 
   test('values are not escaped, nor expanded again, and single braces are text', () => {
     const variables = { a: '<b> & {{b}}', b: 'B' };
-    expect(system(mustache('{{a}} {{{b}}} {{ &b }} {b} {"x": 1}{{! a comment }}', { variables }))).toBe('<b> & {{b}} B B {b} {"x": 1}');
+    expect(system(mustache('{{a}} {{{b}}} {{ &b }} {b} {"x": 1}{{! a comment }}', { variables }))).toBe(
+      '<b> & {{b}} B B {b} {"x": 1}',
+    );
   });
 
   test('a section follows its variable', () => {
     const persona = 'Hi{{#team}} {{team}}{{/team}}{{^team}} all{{/team}}.';
-    expect([{ team: 'ops' }, { team: false }, {}].map((variables) => system(mustache(persona, { variables })))).toEqual(['Hi ops.', 'Hi all.', 'Hi all.']);
+    expect([{ team: 'ops' }, { team: false }, {}].map((variables) => system(mustache(persona, { variables })))).toEqual(
+      ['Hi ops.', 'Hi all.', 'Hi all.'],
+    );
   });
 
   test.each([
@@ -120,8 +127,14 @@ describe('mustache and partials', () => {
   });
 
   test('partials bind defaults, and compute them from the case in its own time zone', () => {
-    const computed = Object.fromEntries(['date', 'time', 'year', 'weekday', 'user'].map((name) => [name, { computed: name }]));
-    const planned = mustache('{{tone}} {{date}} {{time}} {{year}} {{weekday}} {{> user}}', { now: '2026-01-01T00:30+09:00', asker: { user: 'u-1' } }, { tone: 'calm', ...computed });
+    const computed = Object.fromEntries(
+      ['date', 'time', 'year', 'weekday', 'user'].map((name) => [name, { computed: name }]),
+    );
+    const planned = mustache(
+      '{{tone}} {{date}} {{time}} {{year}} {{weekday}} {{> user}}',
+      { now: '2026-01-01T00:30+09:00', asker: { user: 'u-1' } },
+      { tone: 'calm', ...computed },
+    );
     expect(system(planned)).toBe('calm 2026-01-01 00:30 2026 Thursday u-1');
     expect(planned.plan.notices).toEqual([]);
     expect(problemFrom(() => mustache('{{date}}', {}, computed)).code).toBe('missing_now');
@@ -130,6 +143,9 @@ describe('mustache and partials', () => {
   test('the case wins over a partial, with a warning; an unused partial is one too', () => {
     const planned = mustache('{{tone}}', { variables: { tone: 'curt' } }, { tone: 'calm', spare: 'x' });
     expect(system(planned)).toBe('curt');
-    expect(planned.plan.notices.map(({ code, params }) => [code, params.name])).toEqual([['bound_twice', 'tone'], ['unused_variable', 'spare']]);
+    expect(planned.plan.notices.map(({ code, params }) => [code, params.name])).toEqual([
+      ['bound_twice', 'tone'],
+      ['unused_variable', 'spare'],
+    ]);
   });
 });

@@ -18,7 +18,9 @@ test('swapping two neighbours changes the order tried by just that, whatever the
   const priorities = fc.array(fc.option(fc.nat(3), { nil: undefined }), { minLength: 2, maxLength: 6 });
   fc.assert(
     fc.property(priorities, fc.nat(), (given, pick) => {
-      const subject = caseOf({ blocks: given.map((priority, index) => doc(`d${(index * 5) % 7}`, `${index}`, { priority })) });
+      const subject = caseOf({
+        blocks: given.map((priority, index) => doc(`d${(index * 5) % 7}`, `${index}`, { priority })),
+      });
       const order = tried(subject);
       const at = pick % (order.length - 1);
       const siblings = order.map((id) => subject.blocks.findIndex((block) => block.id === id));
@@ -28,17 +30,25 @@ test('swapping two neighbours changes the order tried by just that, whatever the
   );
 });
 
-test.each(['document', 'history', 'summary', 'tool', 'guideline', 'tool_result'])('a new %s is one that the asker may see', (kind) => {
-  const example = read(exampleText);
-  const { subject, added } = withBlocks(example, [newBlock(example, kind)]);
-  expect(planCase(subject, engine).plan.decisions.map(({ id }) => id)).toContain(added[0].id);
-});
+test.each(['document', 'history', 'summary', 'tool', 'guideline', 'tool_result'])(
+  'a new %s is one that the asker may see',
+  (kind) => {
+    const example = read(exampleText);
+    const { subject, added } = withBlocks(example, [newBlock(example, kind)]);
+    expect(planCase(subject, engine).plan.decisions.map(({ id }) => id)).toContain(added[0].id);
+  },
+);
 
 test('a field is checked as in a file, and what refers to a renamed block follows it', () => {
-  const subject = caseOf({ blocks: [doc('a', 'x'), doc('b', 'y', { supersedes: 'a' }), { id: 's', kind: 'summary', text: '', made_from: 'a' }] });
+  const subject = caseOf({
+    blocks: [doc('a', 'x'), doc('b', 'y', { supersedes: 'a' }), { id: 's', kind: 'summary', text: '', made_from: 'a' }],
+  });
   expect(withBlockField(subject, 0, 'expires', '1 April 2026').blocks[0].expires).toBe('2026-04-01');
   expect(problemFrom(() => withBlockField(subject, 0, 'id', 'b')).code).toBe('repeated_id');
-  expect(withBlockField(subject, 0, 'id', 'c').blocks.slice(1)).toMatchObject([{ supersedes: ['c'] }, { made_from: ['c'] }]);
+  expect(withBlockField(subject, 0, 'id', 'c').blocks.slice(1)).toMatchObject([
+    { supersedes: ['c'] },
+    { made_from: ['c'] },
+  ]);
 });
 
 test('a case as YAML reads back the same, from nothing or over any earlier text', () => {

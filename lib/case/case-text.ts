@@ -8,7 +8,9 @@ const OPTIONS = { lineWidth: 120, aliasDuplicateObjects: false };
 /** A case as YAML. Given the text that it was read from, what has not changed keeps its comments and its layout. */
 export function caseText(subject: Case, earlier?: string): string {
   // Without the keys that are only undefined.
-  const value: unknown = JSON.parse(JSON.stringify(subject));
+  const value = JSON.parse(JSON.stringify(subject));
+  if (subject.expect?.facts)
+    value.expect.facts = subject.expect.facts.map((spellings) => (spellings.length === 1 ? spellings[0] : spellings));
   const document: Document = earlier === undefined || /^\s*\{/.test(earlier) ? new Document() : parseDocument(earlier);
   let hasAlias = false;
   visit(document, { Alias: () => ((hasAlias = true), visit.BREAK) });

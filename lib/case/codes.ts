@@ -18,8 +18,20 @@ type WhyShortened = 'extracted' | 'rewritten' | 'rows_omitted' | 'folded';
 
 export const NO_ROOM = ['over_cap', 'over_window', 'held_for_others', 'older_than_dropped'] as const;
 
+export const NOT_WANTED = [
+  'ranked_too_low',
+  'no_shared_words',
+  'other_group',
+  'not_chosen',
+  'condition_unmet',
+  'tools_absent',
+  'summary_not_needed',
+  'disabled',
+] as const;
+
 type WhyExcluded =
   | (typeof NO_ROOM)[number]
+  | (typeof NOT_WANTED)[number]
   | 'over_result_max'
   | 'outside_sliding_window'
   | 'dropped'
@@ -27,15 +39,7 @@ type WhyExcluded =
   | 'expired'
   | 'duplicate'
   | 'stale'
-  | 'summary_not_needed'
-  | 'ranked_too_low'
-  | 'no_shared_words'
-  | 'other_group'
-  | 'not_chosen'
   | 'awaiting_model'
-  | 'condition_unmet'
-  | 'tools_absent'
-  | 'disabled'
   | 'empty'
   | 'unknown_kind'
   | 'not_rendered';

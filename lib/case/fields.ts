@@ -116,7 +116,8 @@ export function fields<Shape extends z.ZodRawShape>(
     const unknown: [string, unknown][] = [];
     for (const [written, item] of Object.entries(value)) {
       if (item === undefined) continue;
-      const key = known.get(squash(written)) ?? (Object.hasOwn(aliases, squash(written)) ? aliases[squash(written)] : undefined);
+      const key =
+        known.get(squash(written)) ?? (Object.hasOwn(aliases, squash(written)) ? aliases[squash(written)] : undefined);
       if (key === undefined) {
         const meant = [...known].find(([squashed]) => isNearMiss(squash(written), squashed))?.[1];
         if (meant && !(meant in value)) refuse(context, 'misspelled_field', { field: written, meant }, [written]);

@@ -1,5 +1,6 @@
 import {
   NO_ROOM,
+  NOT_WANTED,
   type Encoding,
   type HelperStep,
   type NoticeCode,
@@ -112,6 +113,9 @@ export const isSent = ({ outcome }: Pick<Decision, 'outcome'>): boolean =>
   outcome === 'kept' || outcome === 'compressed';
 export const lacksRoom = ({ reason }: Pick<Decision, 'reason'>): boolean => NO_ROOM.some((code) => code === reason);
 
+/** Left out because it was not wanted for this question, which is no cause for alarm. */
+export const isByDesign = ({ reason }: Pick<Decision, 'reason'>): boolean => NOT_WANTED.some((code) => code === reason);
+
 /** Text that an overflow step replaced, or took out. */
 export interface Revision {
   /** One block, or the turns that became one summary. */
@@ -205,6 +209,10 @@ export interface Plan {
 }
 
 export const isAssembled = ({ helpers }: Plan): boolean => helpers !== undefined;
+
+/** The most tokens that the reply may take. 0 when there is no limit. */
+export const longestOutput = ({ max_tokens, output_reserve }: Pick<Plan, 'max_tokens' | 'output_reserve'>): number =>
+  max_tokens ?? output_reserve;
 
 /** The most input that fits. With no output limit, the server still needs room for one token. */
 export function inputRoom({

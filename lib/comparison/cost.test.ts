@@ -11,8 +11,10 @@ test('cached tokens are a part of the input, and the arithmetic is decimal', () 
 
 test('unknown usage is an unknown cost, and impossible usage an error', () => {
   expect(costOf({ input: 1000, cached: null, output: 200 }, rates)).toBeUndefined();
-  for (const usage of [{ input: 1, cached: 2, output: 0 }, { output: -1 }]) expect(problemFrom(() => costOf(usage, rates)).code).toBe('bad_usage');
-  for (const output of ['-1', '1,5', '', NaN]) expect(problemFrom(() => costOf({}, { ...rates, output })).code).toBe('bad_rate');
+  for (const usage of [{ input: 1, cached: 2, output: 0 }, { output: -1 }])
+    expect(problemFrom(() => costOf(usage, rates)).code).toBe('bad_usage');
+  for (const output of ['-1', '1,5', '', NaN])
+    expect(problemFrom(() => costOf({}, { ...rates, output })).code).toBe('bad_rate');
 });
 
 test('a success pays for the failures too', () => {

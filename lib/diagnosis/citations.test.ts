@@ -18,15 +18,24 @@ const { plan } = planOf({
     { id: 'ticket', kind: 'tool_result', tool: 'get_ticket', result: 'T' },
   ],
 });
-const check = (answer) => citationsIn(answer, citablesOf(plan)).map(({ name, verdict, block }) => [name, verdict, block].filter(Boolean).join(' '));
+const check = (answer) =>
+  citationsIn(answer, citablesOf(plan)).map(({ name, verdict, block }) =>
+    [name, verdict, block].filter(Boolean).join(' '),
+  );
 
 test.each([
   ['Yes [1][2], no [3].', ['1 ok a', '2 ok b', '3 unknown']],
   ['됩니다[자료 1, 자료 2]. 근거 2에 따르면【1】', ['자료 1 ok a', '자료 2 ok b', '근거 2 ok b', '1 ok a']],
   ['See [1-3].', ['1 ok a', '2 ok b', '3 unknown']],
-  ['[Runbook.md] [faq.md] [salaries.md] [Source: other.pdf]', ['Runbook.md ok a', 'faq.md excluded long2', 'salaries.md unknown', 'other.pdf unknown']],
+  [
+    '[Runbook.md] [faq.md] [salaries.md] [Source: other.pdf]',
+    ['Runbook.md ok a', 'faq.md excluded long2', 'salaries.md unknown', 'other.pdf unknown'],
+  ],
   ['[Leave, and pay] [long] [get_ticket]', ['Leave, and pay ok a', 'long excluded long', 'get_ticket ok ticket']],
-  ['[rte_7] [검색표현 rte_7 · 인용 불가] [advice] [ruf_99]', ['rte_7 not_citable b', '검색표현 rte_7 · 인용 불가 not_citable b', 'advice not_citable advice', 'ruf_99 unknown']],
+  [
+    '[rte_7] [검색표현 rte_7 · 인용 불가] [advice] [ruf_99]',
+    ['rte_7 not_citable b', '검색표현 rte_7 · 인용 불가 not_citable b', 'advice not_citable advice', 'ruf_99 unknown'],
+  ],
   ['Use `x[1]` or\n```\ny[2]\n```\n[a link](https://a.test) [참고] - [x] in [2024], 자료 3개', []],
   [
     '```json\n{"sentences": [{"text": "One [2].", "evidence_ids": ["a", "rte_7"]}, {"text": "Two.", "citations": [1, {"id": "zzz"}], "evidence": "a quoted line", "count": 7}]}\n```',
@@ -37,5 +46,6 @@ test.each([
 
 test('a citation knows its place in the answer', () => {
   for (const answer of ['가 [1, faq.md] 나', '{"sources": ["a", 2], "text": "\\n[1]"}'])
-    for (const { start, end, name } of citationsIn(answer, citablesOf(plan))) expect(answer.slice(start, end)).toBe(name);
+    for (const { start, end, name } of citationsIn(answer, citablesOf(plan)))
+      expect(answer.slice(start, end)).toBe(name);
 });

@@ -4,12 +4,21 @@ import { doc, tool } from '../testing/blocks';
 import { caseOf, problemFrom, tokenizer } from '../testing/engine';
 import { readBlocks } from './read-blocks';
 
-const read = (name, content) => readBlocks(name, Buffer.from(typeof content === 'string' ? content : JSON.stringify(content)), (text) => tokenizer.count(text));
-const SAVED_AS = { clean: (text) => text, 'Windows saves it': (text) => `\ufeff\r\n${text.replaceAll('\n', '\r\n')}\r\n\r\n` };
+const read = (name, content) =>
+  readBlocks(name, Buffer.from(typeof content === 'string' ? content : JSON.stringify(content)), (text) =>
+    tokenizer.count(text),
+  );
+const SAVED_AS = {
+  clean: (text) => text,
+  'Windows saves it': (text) => `\ufeff\r\n${text.replaceAll('\n', '\r\n')}\r\n\r\n`,
+};
 
 describe.each(Object.entries(SAVED_AS))('as %s', (_how, saved) => {
   test('Markdown is cut at its headings, and not inside a fence', () => {
-    const blocks = read('guide.md', saved('Intro.\n\n# Leave\n## Days\nFifteen.\nA year.\n\n```sh\n# not a heading\n\nls\n```\n# End'));
+    const blocks = read(
+      'guide.md',
+      saved('Intro.\n\n# Leave\n## Days\nFifteen.\nA year.\n\n```sh\n# not a heading\n\nls\n```\n# End'),
+    );
     expect(blocks.map(({ id, title, text }) => [id, title, text])).toEqual([
       ['guide.md#1', undefined, 'Intro.'],
       ['guide.md#2', 'Leave › Days', 'Fifteen.\nA year.\n\n```sh\n# not a heading\n\nls\n```'],
@@ -18,9 +27,22 @@ describe.each(Object.entries(SAVED_AS))('as %s', (_how, saved) => {
   });
 
   test('JSON Lines keeps a retriever’s metadata and its restrictions', () => {
-    const lines = ['{"page_content": "One.", "metadata": {"source": "a.pdf", "page": 3, "score": 0.9, "user_id": "u-2"}}', '', '{"id": 7, "Text": "Two."}'];
+    const lines = [
+      '{"page_content": "One.", "metadata": {"source": "a.pdf", "page": 3, "score": 0.9, "user_id": "u-2"}}',
+      '',
+      '{"id": 7, "Text": "Two."}',
+    ];
     expect(read('hits.jsonl', saved(lines.join('\n')))).toEqual([
-      { id: 'hits.jsonl#1', kind: 'document', source: 'a.pdf', document: 'a.pdf', pages: 3, user: 'u-2', text: 'One.', extra: { score: 0.9 } },
+      {
+        id: 'hits.jsonl#1',
+        kind: 'document',
+        source: 'a.pdf',
+        document: 'a.pdf',
+        pages: 3,
+        user: 'u-2',
+        text: 'One.',
+        extra: { score: 0.9 },
+      },
       { id: '7', kind: 'document', source: 'hits.jsonl', document: 'hits.jsonl', text: 'Two.' },
     ]);
   });
@@ -34,7 +56,10 @@ test('a long text becomes passages of whole sentences, and none of it is lost', 
 });
 
 test('records with no text of their own go in as JSON', () => {
-  expect(read('t.json', { results: [{ id: 'T-1', priority: 'high' }, 'A line.'] }).map(({ text }) => text)).toEqual(['{"id":"T-1","priority":"high"}', 'A line.']);
+  expect(read('t.json', { results: [{ id: 'T-1', priority: 'high' }, 'A line.'] }).map(({ text }) => text)).toEqual([
+    '{"id":"T-1","priority":"high"}',
+    'A line.',
+  ]);
 });
 
 test('tool lists of OpenAI, Anthropic and MCP read alike', () => {
@@ -44,7 +69,10 @@ test('tool lists of OpenAI, Anthropic and MCP read alike', () => {
     { tools: [{ name, description, input_schema: schema }] },
     { result: { tools: [{ name, description, inputSchema: schema }] } },
   ];
-  for (const list of lists) expect(read('tools.json', list)).toEqual([{ id: 'f', kind: 'tool', definition: { name, description, parameters: schema } }]);
+  for (const list of lists)
+    expect(read('tools.json', list)).toEqual([
+      { id: 'f', kind: 'tool', definition: { name, description, parameters: schema } },
+    ]);
 });
 
 test('OpenAPI gives a tool for each operation, grouped, with notes and the schema of its results', () => {
@@ -72,13 +100,21 @@ components:
       id: 'get_pets_id',
       kind: 'tool',
       group: 'pets',
-      definition: { name: 'get_pets_id', description: 'GET /pets/{id}', parameters: { type: 'object', properties: { id }, required: ['id'] } },
+      definition: {
+        name: 'get_pets_id',
+        description: 'GET /pets/{id}',
+        parameters: { type: 'object', properties: { id }, required: ['id'] },
+      },
       returns: { properties: { example: { type: 'string' }, mother: { type: 'object' } } },
     },
     {
       id: 'pets_update',
       kind: 'tool',
-      definition: { name: 'pets_update', description: 'Updates a pet.', parameters: { type: 'object', properties: { id, body: { type: 'string' } }, required: ['id', 'body'] } },
+      definition: {
+        name: 'pets_update',
+        description: 'Updates a pet.',
+        parameters: { type: 'object', properties: { id, body: { type: 'string' } }, required: ['id', 'body'] },
+      },
     },
     { id: 'pets-notes', kind: 'guideline', group: 'pets', text: 'Ids are numbers.' },
   ]);
@@ -87,14 +123,25 @@ components:
 test.each([
   ['a.jsonl', '{"text": "a"}\n{"text": "b"}\n{"text": ', { code: 'bad_json', place: { line: 3 } }],
   ['a.txt', ' \n', { code: 'empty_input' }],
-  ['a.json', '[{"text": "a"}, {"text": "b", "expires": "soon"}]', { code: 'bad_date', place: { path: [1, 'expires'] } }],
+  [
+    'a.json',
+    '[{"text": "a"}, {"text": "b", "expires": "soon"}]',
+    { code: 'bad_date', place: { path: [1, 'expires'] } },
+  ],
 ])('%s %j is refused', (name, text, problem) => {
   expect(problemFrom(() => read(name, text))).toMatchObject({ ...problem, place: { ...problem.place, file: name } });
 });
 
 test('adding keeps a tool’s first definition, renames a taken id, and grants only new documents', () => {
-  const subject = caseOf({ asker: { user: 'u' }, blocks: [doc('x', 'Secret.', { document: 'hr' }), tool('f', 'First.')] });
-  const { subject: next, skipped } = withBlocks(subject, [doc('x', 'Mine.', { document: 'mine' }), doc('y', 'More.', { document: 'hr' }), tool('f', 'Second.')]);
+  const subject = caseOf({
+    asker: { user: 'u' },
+    blocks: [doc('x', 'Secret.', { document: 'hr' }), tool('f', 'First.')],
+  });
+  const { subject: next, skipped } = withBlocks(subject, [
+    doc('x', 'Mine.', { document: 'mine' }),
+    doc('y', 'More.', { document: 'hr' }),
+    tool('f', 'Second.'),
+  ]);
   expect(next.blocks.map(({ id }) => id)).toEqual(['x', 'f', 'x (2)', 'y']);
   expect([skipped, next.asker.documents]).toEqual([1, ['mine']]);
 });

@@ -10,7 +10,7 @@ import { blocksOfOpenApi, isOpenApi } from './openapi';
 import { passagesOf } from './passages';
 import { blocksOfToolList } from './tool-list';
 
-export const PROSE_FILE = /\.(?:txt|text|md|markdown|mdx|rst)$/i;
+const PROSE_FILE = /\.(?:txt|text|md|markdown|mdx|rst)$/i;
 const DATA_FILE = /\.(?:json|jsonl|ndjson|ya?ml)$/i;
 
 function valuesIn(text: string): unknown[] {

@@ -35,8 +35,8 @@ export function withCase<Result>({ text, line, isLine }: Entry, use: (subject: C
   });
 }
 
-export function tooLarge(): InputError {
-  return new InputError('too_large', { megabytes: LIMITS.documentBytes / 2 ** 20 });
+export function tooLarge(place?: Place): InputError {
+  return new InputError('too_large', { megabytes: LIMITS.documentBytes / 2 ** 20 }, place);
 }
 
 function isRequestJson(text: string): boolean {

@@ -1,9 +1,10 @@
 // Runs the helper steps that a plan is waiting for. A step that fails ends the work; nothing stands in for its answer.
 import { planCase, type Engine } from '../assembly/engine';
 import { badAnswer } from '../assembly/helper-answers';
-import { withHelperResult, type HelperCall, type HelperResult } from '../assembly/helpers';
+import type { HelperCall } from '../assembly/helpers';
 import { isImported, type Case } from '../case/case';
 import type { HelperStep } from '../case/codes';
+import { withHelperResult, type HelperResult } from '../case/helper-results';
 import { InputError, problemOf, type Problem } from '../case/input-error';
 import { withFields } from '../case/json-edit';
 import { inputRoom } from '../case/plan';
@@ -16,8 +17,8 @@ export interface AssistOptions {
   /** What the endpoint serves. Asked for only when there is a step to run. */
   models(): Promise<ServedModel[]>;
   signal: AbortSignal;
-  onStart?(step: HelperStep, waiting: number): void;
-  onResult?(result: HelperResult): void;
+  /** Told of each step as it starts, and of its result. */
+  onEvent?(event: HelperStep | HelperResult): void | Promise<void>;
 }
 
 export interface HelperFailure {
@@ -38,15 +39,14 @@ export async function runHelperSteps(start: Case, options: AssistOptions): Promi
   let models: Promise<ServedModel[]> | undefined;
   // One at a time, because an answer can change what else is needed: thinking takes room, and a summary makes some.
   for (let made = 0; ; made++) {
-    const { calls } = planCase(subject, options.engine);
-    const [call] = calls;
+    const [call] = planCase(subject, options.engine).calls;
     if (!call || isImported(subject) || options.signal.aborted) return { subject };
-    options.onStart?.(call.step, calls.length);
+    await options.onEvent?.(call.step);
     try {
       if (made === MAX_CALLS) throw new InputError('too_many_helper_calls', { limit: MAX_CALLS });
       const result = await answerTo(call, await (models ??= options.models()), options);
       subject = withHelperResult(subject, result);
-      options.onResult?.(result);
+      await options.onEvent?.(result);
     } catch (error) {
       return options.signal.aborted
         ? { subject }

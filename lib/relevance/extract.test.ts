@@ -4,7 +4,8 @@ import { queryOf } from './rank';
 import { statementsOf } from './sentences';
 
 const statements = (text) => statementsOf(text).map((range) => text.slice(...range));
-const half = (text, question) => engine.extractor.toTokens(text, queryOf(question), Math.floor(tokenizer.count(text) / 2));
+const half = (text, question) =>
+  engine.extractor.toTokens(text, queryOf(question), Math.floor(tokenizer.count(text) / 2));
 
 describe('sentences', () => {
   test.each([
@@ -13,10 +14,11 @@ describe('sentences', () => {
     [['It ends at 28.5°E.', 'This is new.', 'Is it?', 'Yes!']],
   ])('%j', (sentences) => expect(statements(sentences.join(' '))).toEqual(sentences));
 
-  test.each([[['请先提交申请。', '他说：“好。”', '可以吗？']], [['申請は不要です。', '本当ですか？']], [['승인한다.', '기록한다.']]])(
-    'with no spaces: %j',
-    (sentences) => expect(statements(sentences.join(''))).toEqual(sentences),
-  );
+  test.each([
+    [['请先提交申请。', '他说：“好。”', '可以吗？']],
+    [['申請は不要です。', '本当ですか？']],
+    [['승인한다.', '기록한다.']],
+  ])('with no spaces: %j', (sentences) => expect(statements(sentences.join(''))).toEqual(sentences));
 
   test('a list has an item a line, and a wrapped line is no sentence', () => {
     expect(statements('Steps\n1. Open it\n2. Close it')).toEqual(['Steps', '1. Open it', '2. Close it']);
@@ -35,10 +37,11 @@ describe('sentences', () => {
     'Die Kosten werden erstattet. Jedoch nur mit Beleg.',
   ])('an exception stays with its rule: %j', (text) => expect(statements(text)).toEqual([text]));
 
-  test.each(['그는 출마했다. 그러나 낙선했다.', 'He ran. However, he was beaten.', '단체 할인이 있다. 단체는 열 명부터다.'])(
-    'a turn in a story is no exception: %j',
-    (text) => expect(statements(text)).toHaveLength(2),
-  );
+  test.each([
+    '그는 출마했다. 그러나 낙선했다.',
+    'He ran. However, he was beaten.',
+    '단체 할인이 있다. 단체는 열 명부터다.',
+  ])('a turn in a story is no exception: %j', (text) => expect(statements(text)).toHaveLength(2));
 });
 
 const CHINESE =
@@ -70,12 +73,17 @@ test.each([
 });
 
 test('a follow-up finds its subject in the question before it', () => {
-  const text = '식당은 11시에 연다. 주차장은 지하에 있다. 교육비 규정은 2026년 4월 1일에 시행한다. 휴가 규정은 2020년 1월 1일에 시행한다.';
-  expect(engine.extractor.toTokens(text, queryOf('그건 언제부터인가요?', ['교육비 한도는?']), 26).text).toContain('교육비');
+  const text =
+    '식당은 11시에 연다. 주차장은 지하에 있다. 교육비 규정은 2026년 4월 1일에 시행한다. 휴가 규정은 2020년 1월 1일에 시행한다.';
+  expect(engine.extractor.toTokens(text, queryOf('그건 언제부터인가요?', ['교육비 한도는?']), 26).text).toContain(
+    '교육비',
+  );
 });
 
 test('a share never costs the most relevant sentence, and a hard limit never cuts one', () => {
   const text = 'Hello. The restart of the sender takes about four minutes on every host that has a full queue. Bye.';
-  expect(engine.extractor.toShare(text, queryOf('How long does a restart take?'), 0.3).text).toMatch(/^The restart.*queue\.$/);
+  expect(engine.extractor.toShare(text, queryOf('How long does a restart take?'), 0.3).text).toMatch(
+    /^The restart.*queue\.$/,
+  );
   expect(engine.extractor.toTokens('One long sentence with no end', queryOf('end'), 3)).toBeUndefined();
 });

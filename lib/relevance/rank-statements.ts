@@ -1,5 +1,6 @@
 import { byScore, scoresOf, type Query } from './rank';
 import type { Range } from './sentences';
+import { sharedWords } from './terms';
 
 /** A sentence of a passage, with any exceptions to it. */
 export interface Statement {
@@ -30,11 +31,14 @@ export function rankStatements(statements: Statement[], query: Query): number[] 
     return score + PER_PHRASE * query.phrases.filter((phrase) => phrases.has(phrase)).length;
   });
   const best = own.reduce((most, score) => Math.max(most, score), 0) || 1;
+  // “Since when?” has no word of its own to match, so what an answer looks like is the best clue.
+  const isBare = !!query.answer && !texts.some((text) => sharedWords(text, query.own).length > 0);
   return byScore(
     texts.map((text, index) => {
       const inherited = (PRONOUN.test(text) ? FROM_PREVIOUS_BY_PRONOUN : FROM_PREVIOUS) * (own[index - 1] ?? 0);
       const matched = (own[index]! + inherited + FROM_NEXT * (own[index + 1] ?? 0)) / best;
-      return (matched + FLOOR + (index === 0 ? LEAD : 0)) * (query.answer?.test(text) ? WITH_ANSWER_SHAPE : 1);
+      const score = matched + FLOOR + (index === 0 ? LEAD : 0);
+      return query.answer?.test(text) ? (score + (isBare ? 1 : 0)) * WITH_ANSWER_SHAPE : score;
     }),
   );
 }

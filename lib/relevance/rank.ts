@@ -4,6 +4,8 @@ import { phrasesOf, termsOf, type Terms } from './terms';
 export interface Query {
   /** The weight of each term. */
   terms: Terms;
+  /** Those of the question alone, without the turns before it. */
+  own: Terms;
   phrases: string[];
   /** What an answer looks like, when the question asks for a date or an amount. */
   answer?: RegExp;
@@ -34,6 +36,7 @@ export function queryOf(question: string, earlierQuestions: string[] = []): Quer
   });
   return {
     terms: query,
+    own: termsOf(question),
     phrases: [...phrasesOf(question)],
     answer: ANSWER_SHAPES.find(([asks]) => asks.test(question.normalize('NFC')))?.[1],
   };

@@ -15,7 +15,11 @@ const NUMBER_AS_WRITTEN: ScalarTag = {
 
 /** Version 1.1 quotes `no`, `on` and dates, which would otherwise not read as text. */
 function toYaml(data: Json): string {
-  const document = new Document(data, { customTags: [NUMBER_AS_WRITTEN], compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  const document = new Document(data, {
+    customTags: [NUMBER_AS_WRITTEN],
+    compat: 'yaml-1.1',
+    aliasDuplicateObjects: false,
+  });
   // No block scalars, whose last line break would go with the document's.
   return yamlText(document, { lineWidth: 0, indentSeq: false, blockQuote: false }).slice(0, -1);
 }

@@ -6,10 +6,15 @@ import { engine, tokenizer } from '../testing/engine';
 import { compactSchema } from './compact-schema';
 
 const write = (text, encoding, maxTokens, schema) => engine.results.write({ text, schema }, encoding, maxTokens);
-const SERVERS = JSON.stringify({ page: 1, tags: ['a'], body: { servers: Array.from({ length: 40 }, (_, n) => ({ name: `web-${n}`, cpu: n })) } });
+const SERVERS = JSON.stringify({
+  page: 1,
+  tags: ['a'],
+  body: { servers: Array.from({ length: 40 }, (_, n) => ({ name: `web-${n}`, cpu: n })) },
+});
 
 test('every encoding holds the same data, with numbers and key order as written', () => {
-  const text = '{"z": 9007199254740993, "2": 1.50, "on": "no", "at": "2026-01-01", "s": "a: b\\n# c", "e": {}, "n": null, "t": "007"}';
+  const text =
+    '{"z": 9007199254740993, "2": 1.50, "on": "no", "at": "2026-01-01", "s": "a: b\\n# c", "e": {}, "n": null, "t": "007"}';
   expect(write(text, 'minified').text).toBe(text.replace(/(?<=":|[\dl}"],) /g, ''));
   expect(write(text, 'json').text).toContain('\n  "z": 9007199254740993,\n  "2": 1.50,');
   const yaml = write(text, 'yaml').text;
@@ -20,21 +25,28 @@ test('every encoding holds the same data, with numbers and key order as written'
 
 test('the costs are those of each encoding, and plain text has none', () => {
   const { costs } = write(SERVERS, 'yaml');
-  for (const [encoding, tokens] of Object.entries(costs)) expect(tokens).toBe(tokenizer.count(`${write(SERVERS, encoding).text}\n`));
+  for (const [encoding, tokens] of Object.entries(costs))
+    expect(tokens).toBe(tokenizer.count(`${write(SERVERS, encoding).text}\n`));
   expect(costs.minified).toBeLessThan(costs.json);
   expect(write('{not JSON', 'yaml')).toMatchObject({ text: '{not JSON' });
   expect(write('{not JSON', 'yaml').costs).toBeUndefined();
 });
 
-test.each([undefined, 'json', 'minified', 'yaml', 'schema_yaml'])('%s is cut to whole rows of its longest list', (encoding) => {
-  const { text, rows, omitted } = write(SERVERS, encoding, 150);
-  expect(tokenizer.count(text)).toBeLessThanOrEqual(150);
-  expect(text.endsWith(`\n(40 rows, ${omitted} omitted)`)).toBe(true);
-  const data = parse(text.replace(/^[^]*# Data\n|\n\(.*$/g, ''));
-  expect(data).toEqual({ ...JSON.parse(SERVERS), body: { servers: JSON.parse(SERVERS).body.servers.slice(0, rows - omitted) } });
-  expect(omitted).toBeGreaterThan(0);
-  expect(omitted).toBeLessThan(40);
-});
+test.each([undefined, 'json', 'minified', 'yaml', 'schema_yaml'])(
+  '%s is cut to whole rows of its longest list',
+  (encoding) => {
+    const { text, rows, omitted } = write(SERVERS, encoding, 150);
+    expect(tokenizer.count(text)).toBeLessThanOrEqual(150);
+    expect(text.endsWith(`\n(40 rows, ${omitted} omitted)`)).toBe(true);
+    const data = parse(text.replace(/^[^]*# Data\n|\n\(.*$/g, ''));
+    expect(data).toEqual({
+      ...JSON.parse(SERVERS),
+      body: { servers: JSON.parse(SERVERS).body.servers.slice(0, rows - omitted) },
+    });
+    expect(omitted).toBeGreaterThan(0);
+    expect(omitted).toBeLessThan(40);
+  },
+);
 
 test('plain text is cut between lines, and a row that is too long is not cut at all', () => {
   expect(write('one two\n'.repeat(50), undefined, 20).text).toMatch(/^(one two\n)+\(50 rows, 4\d omitted\)$/);
@@ -46,10 +58,19 @@ test('a compact schema marks required fields, and comments only on what a name d
   const item = {
     allOf: [
       { required: ['name'], properties: { name: { type: 'string', description: 'The name.' } } },
-      { properties: { status: { enum: ['a', 'b'], description: 'Set by\nthe agent' }, ports: { type: 'array', items: { type: ['integer', 'null'] } } } },
+      {
+        properties: {
+          status: { enum: ['a', 'b'], description: 'Set by\nthe agent' },
+          ports: { type: 'array', items: { type: ['integer', 'null'] } },
+        },
+      },
     ],
   };
-  const properties = { items: { type: 'array', items: item }, tree: { $ref: '#/$defs/node' }, at: { anyOf: [{ type: 'string' }, { type: 'null' }] } };
+  const properties = {
+    items: { type: 'array', items: item },
+    tree: { $ref: '#/$defs/node' },
+    at: { anyOf: [{ type: 'string' }, { type: 'null' }] },
+  };
   expect(compactSchema({ $defs: { node }, required: ['items'], properties }).split('\n')).toEqual([
     'items!: array',
     '  name!: string',

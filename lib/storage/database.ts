@@ -1,27 +1,26 @@
-// The browser's database. A change to these shapes needs a new Dexie version with an upgrade, and a test that opens
+// The browser's database. A change to these shapes, other than a new optional field, needs a new Dexie version with an upgrade, and a test that opens
 // what the older version stored.
 import Dexie, { type EntityTable } from 'dexie';
 import type { Case } from '../case/case';
-import type { Plan } from '../case/plan';
-import type { RunResult } from '../inference/run';
+import type { RecordedRun } from '../inference/recorded-run';
 
 export interface SavedCase {
   id: string;
   /** Grows with each save, so that a tab can tell when another has saved since. */
   revision: number;
   savedAtMs: number;
+  /** The file's name, or what to call a case that has no title. */
   name: string;
   subject: Case;
+  /** The YAML that it was last read from, for its comments. */
+  yaml?: string;
+  /** YAML that the user typed, and that could not be applied. */
+  draft?: string;
 }
 
-export interface SavedRun {
+export interface SavedRun extends RecordedRun {
   id: string;
   caseId: string;
-  startedAtMs: number;
-  endpoint: string;
-  /** The plan as it was run, its digest and prompt version included. */
-  plan: Omit<Plan, 'decisions' | 'notices'>;
-  result: RunResult;
 }
 
 export const database = new Dexie('context-inspector') as Dexie & {
@@ -43,6 +42,14 @@ export function saveCase(draft: Omit<SavedCase, 'savedAtMs'>): Promise<SavedCase
     const saved = { ...draft, id, revision: draft.revision + 1, savedAtMs: Date.now() };
     await database.cases.put(saved);
     return saved;
+  });
+}
+
+/** As a new revision, so that a tab that has the case open does not save over it. */
+export function renameCase(id: string, title: string): Promise<number> {
+  return database.cases.where({ id }).modify((saved) => {
+    saved.subject.title = title;
+    saved.revision++;
   });
 }
 

@@ -124,7 +124,12 @@ const block = fc
     maybe(fc.integer({ min: 1, max: 3 })),
     fc.integer({ min: 0, max: 9 }),
   )
-  .map(([content, priority, dice]) => ({ ...content, priority, required: dice === 0, disabled: dice === 9 && priority === 1 }));
+  .map(([content, priority, dice]) => ({
+    ...content,
+    priority,
+    required: dice === 0,
+    disabled: dice === 9 && priority === 1,
+  }));
 
 const literal = awkwardText(3).map((text) => text.replace(/\{(?!name|question)/g, '('));
 const template = (...placeholders) =>
@@ -162,7 +167,10 @@ export const awkwardCase = fc.record({
   window: fc.integer({ min: 60, max: 700 }),
   thinking: fc.constantFrom(true, false, 'by_task'),
   policies: fc.option(policies, { nil: undefined, freq: 4 }),
-  steps: fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, turn.map((messages) => messages.slice(2))),
+  steps: fc.oneof(
+    { weight: 4, arbitrary: fc.constant(undefined) },
+    turn.map((messages) => messages.slice(2)),
+  ),
   asker: fc.constant(ASKER),
   question: awkwardText(),
   variables: fc.record({ name: awkwardText(3) }),

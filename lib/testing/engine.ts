@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { planCase } from '../assembly/engine';
-import { withHelperResult } from '../assembly/helpers';
+import { withHelperResult } from '../case/helper-results';
 import { parseCase } from '../case/case';
 import { InputError } from '../case/input-error';
 import { installedEngine } from '../cli/installation';

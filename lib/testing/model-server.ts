@@ -76,3 +76,12 @@ export async function startModelServer() {
     },
   });
 }
+
+/** A recorded stream in which the test's own text stands for the model's. */
+export function saying(text, finishReason = 'stop') {
+  return rewritten(recording('llama-real-model').exchanges[0], (_chunk, choice, index) => {
+    if (choice?.finish_reason) choice.finish_reason = finishReason;
+    else if (choice && index === 1) choice.delta.content = text;
+    else if (choice && index > 1) return null;
+  });
+}

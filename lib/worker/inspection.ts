@@ -16,7 +16,7 @@ export interface Inspection {
   denied: Denial[];
   findings: Finding[];
   /** The prompt file's own values, under the case's overrides. Absent for an imported request. */
-  defaults?: Pick<Prompt, 'layers' | 'budget'>;
+  defaults?: Prompt;
   /** The model name in the request. */
   sentModel?: string;
 }

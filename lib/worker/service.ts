@@ -1,14 +1,23 @@
-import { createEngine, type Engine } from '../assembly/engine';
+import { createEngine, planCase, type Engine } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
-import type { Case } from '../case/case';
+import type { Block } from '../case/block';
+import { isImported, type Case } from '../case/case';
+import { caseText } from '../case/case-text';
+import { looksLikeJson } from '../case/document';
 import { problemOf, type Problem } from '../case/input-error';
+import { LIMITS } from '../case/limits';
 import type { Plan } from '../case/plan';
 import type { PromptFile } from '../case/prompt';
+import { shrinkingWindow, stuffedPlan, type WindowStep } from '../comparison/what-if';
 import { FactFinder } from '../diagnosis/facts';
 import { entriesOf } from '../importers/entries';
-import { withCase, type Entry } from '../importers/read-input';
+import { readBlocks } from '../importers/read-blocks';
+import { tooLarge, withCase, type Entry } from '../importers/read-input';
+import { runHelperSteps, type AssistOptions, type HelperFailure } from '../inference/assist';
+import { readRecordedRuns, type RecordedRun } from '../inference/recorded-run';
 import { sendThroughRoute } from '../inference/route-client';
 import { Run, type RunResult } from '../inference/run';
+import type { EndpointStatus } from '../inference/served-models';
 import { spell, type SpelledTokens } from '../tokenizer/spell';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 import { inspect, type Inspection } from './inspection';
@@ -21,6 +30,14 @@ export interface Opened {
   inspection: Inspection;
   /** The file holds further requests, which were not opened. */
   hasMore: boolean;
+  runs: RecordedRun[];
+  /** The file's text, when it is YAML. */
+  yaml?: string;
+}
+
+export interface WhatIf {
+  stuffed: Plan;
+  steps: WindowStep[];
 }
 
 /** Often enough to read along, seldom enough that a fast model does not flood the page. */
@@ -31,6 +48,8 @@ export class InspectorService {
   private readonly engine: Promise<Engine>;
   private readonly finder = new FactFinder();
   private stopper?: AbortController;
+  private helperStopper?: AbortController;
+  private latestWhatIf = 0;
 
   constructor(
     tokenizer: Promise<Tokenizer>,
@@ -44,15 +63,76 @@ export class InspectorService {
   }
 
   /** Reads and plans a file's first entry. `model` counts a request that names a model we do not know. */
-  open(file: Blob, model?: string): Promise<Outcome<Opened>> {
+  open(file: Blob, model?: string, isExample = false): Promise<Outcome<Opened>> {
     return this.attempt(async (engine) => {
       const entries: Entry[] = [];
       for await (const entry of entriesOf(chunksOf(file))) if (entries.push(entry) === 2) break;
-      return withCase(entries[0]!, (read) => {
-        const subject = model ? { ...read, model } : read;
-        return { subject, inspection: inspect(subject, engine, this.finder), hasMore: entries.length > 1 };
+      const { text } = entries[0]!;
+      return withCase(entries[0]!, ({ recorded_runs, ...read }) => {
+        const subject: Case = { ...read, ...(model && { model }) };
+        if (isExample && !isImported(subject)) subject.prompt = engine.prompts.asShipped(subject.prompt);
+        return {
+          subject,
+          inspection: inspect(subject, engine, this.finder),
+          hasMore: entries.length > 1,
+          runs: readRecordedRuns(recorded_runs),
+          yaml: looksLikeJson(text) ? undefined : text,
+        };
       });
     });
+  }
+
+  /** A case that can be planned, from the editor's text. */
+  readCase(text: string): Promise<Outcome<Case>> {
+    return this.attempt((engine) => withCase({ text, line: 1 }, (subject) => (planCase(subject, engine), subject)));
+  }
+
+  caseText(subject: Case, earlier?: string): string {
+    return caseText(subject, earlier);
+  }
+
+  readBlocks(file: Blob, name: string): Promise<Outcome<Block[]>> {
+    return this.attempt(async ({ tokenizer }) => {
+      if (file.size > LIMITS.documentBytes) throw tooLarge({ file: name });
+      return readBlocks(name, new Uint8Array(await file.arrayBuffer()), (text) => tokenizer.count(text));
+    });
+  }
+
+  /** Dozens of plans, so it lets edits through between them, and gives up when a newer one is asked for. */
+  whatIf(subject: Case): Promise<Outcome<WhatIf | undefined>> {
+    const own = ++this.latestWhatIf;
+    return this.attempt(async (engine) => {
+      if (isImported(subject)) return undefined;
+      const steps: WindowStep[] = [];
+      for (const step of shrinkingWindow(subject, engine)) {
+        steps.push(step);
+        await new Promise((resolve) => setTimeout(resolve));
+        if (own !== this.latestWhatIf) return undefined;
+      }
+      return { stuffed: stuffedPlan(subject, engine), steps };
+    });
+  }
+
+  assist(
+    subject: Case,
+    { name, models = [] }: EndpointStatus,
+    onEvent: AssistOptions['onEvent'],
+  ): Promise<Outcome<HelperFailure | undefined>> {
+    const { signal } = (this.helperStopper = new AbortController());
+    return this.attempt(async (engine) => {
+      const options = {
+        engine,
+        signal,
+        onEvent,
+        send: sendThroughRoute(this.origin, name),
+        models: async () => models,
+      };
+      return (await runHelperSteps(subject, options)).failure;
+    });
+  }
+
+  stopAssisting(): void {
+    this.helperStopper?.abort();
   }
 
   inspect(subject: Case): Promise<Outcome<Inspection>> {

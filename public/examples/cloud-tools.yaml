@@ -1,8 +1,10 @@
-# A catalogue of 31 tools, of which a question gets one product's. That product's notes and one guideline come as a tool
-# result, and a long API result is sent as a compact schema and YAML, in whole rows. The cloud is made up for this example.
+# A catalogue of 31 tools, of which a question gets one product's. That
+# product's notes and one guideline come as a tool result, and a long API
+# result is sent as a compact schema and YAML, in whole rows. The cloud is
+# made up for this example.
 format: 1
 title: 'Cloud assistant: only the tools it needs'
-model: Qwen/Qwen3-32B
+model: Qwen/Qwen3-14B
 window: 4096
 prompt: cloud-assistant@1.0
 now: 2026-08-03T09:12:00+09:00

@@ -1,5 +1,7 @@
-# Chunks are numbered with their ids and pages. One was found through a search expression, which is sent along and may
-# not be cited. The answer may take all that the input leaves of the window. The manual is made up for this example.
+# Chunks are numbered with their ids and pages. One was found through a
+# search expression, which is sent along and may not be cited. The answer
+# may take all that the input leaves of the window. The manual is made up
+# for this example.
 format: 1
 title: 'Grounded answer: an id on every sentence'
 model: Qwen/Qwen3-14B

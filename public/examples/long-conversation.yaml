@@ -1,5 +1,7 @@
-# A long planning conversation outgrows a small window. Evidence is cut to its relevant sentences, old turns are folded
-# into a summary, and thinking is chosen by task. The company and the conversation are made up for this example.
+# A long planning conversation outgrows a small window. Evidence is cut to
+# its relevant sentences, old turns are folded into a summary, and thinking
+# is chosen by task. One fact that the answer needs is lost on the way. The
+# company and the conversation are made up for this example.
 format: 1
 title: 'Long conversation: making room'
 model: Qwen/Qwen3-14B
@@ -10,7 +12,7 @@ now: 2026-09-14T10:20:00+09:00
 asker: { org: acme, user: u-31, session: s-8, documents: [venues, travel-policy] }
 question: Which of the two venues should we choose, given our budget and who is coming?
 thinking: by_task
-expect: { facts: [step-free, '9,000'] }
+expect: { facts: [only by stairs, '9,000'] }
 
 budget: { response_reserve: 256, thinking_reserve: 512 }
 policies:

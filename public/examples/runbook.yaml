@@ -1,5 +1,7 @@
-# Retrieved passages go into the user's message through a mustache template, under their file names and by trust. One is
-# a duplicate and one has expired, and a sliding window keeps four messages. The service is made up for this example.
+# Retrieved passages go into the user's message through a mustache template,
+# under their file names and by trust. One is a duplicate and one has
+# expired, and a sliding window keeps four messages. The service is made up
+# for this example.
 format: 1
 title: 'Runbook: passages in the user’s message'
 model: Qwen/Qwen3-8B

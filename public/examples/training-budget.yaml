@@ -1,5 +1,6 @@
-# An HR bot is asked "Since when?". The effective date was retrieved, but did not fit under the cap on evidence.
-# The company, its rules and the conversation are made up for this example.
+# An HR bot is asked "Since when?". The effective date was retrieved, but
+# did not fit under the cap on evidence. The company, its rules and the
+# conversation are made up for this example.
 format: 1
 title: 'Training budget: “Since when?”'
 model: Qwen/Qwen3-14B

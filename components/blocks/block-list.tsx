@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
-import { Pin } from 'lucide-react';
-import { memo, useMemo, type ReactNode } from 'react';
+import { ChevronRight, Pin } from 'lucide-react';
+import { memo, useMemo, useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { CAPPED_LAYERS, CAPS, LAYERS, tokensUnder, type Layer, type Plan } from '@/lib/case/plan';
+import { CAPPED_LAYERS, CAPS, isByDesign, isSent, LAYERS, tokensUnder, type Layer, type Plan } from '@/lib/case/plan';
 import { reasonText, type NameOf } from '@/lib/wording/sentences';
 import type { BlockView } from '@/lib/worker/block-views';
 import type { Inspection } from '@/lib/worker/inspection';
@@ -10,34 +10,50 @@ import { useBlocks, useReveal } from '../state/derived';
 import { select, useView, type Selection } from '../state/view-store';
 import { Swatch, UsageBar } from '../ui/layer';
 import { OutcomeBadge } from '../ui/outcome-badge';
-import { Panel } from '../ui/panel';
 import { WindowedList } from '../ui/windowed-list';
 import { AskerFooter } from './asker-footer';
-import { VariablesButton } from './variables-button';
 
-/** A layer's heading, which stands for its block too when it has only a fixed one; or a block under it. */
+/** A layer's heading, which stands for its block too when it has only a fixed one; a block under it; or the line that folds some away. */
 type Item =
-  { isHeading: true; layer?: Layer; block?: BlockView } | { isHeading: false; layer?: Layer; block: BlockView };
+  | { isHeading: true; layer?: Layer; block?: BlockView; folded?: undefined }
+  | { isHeading: false; layer?: Layer; block: BlockView; folded?: undefined }
+  | { isHeading: false; layer?: Layer; block?: undefined; folded: number };
 
-function itemsOf({ blocks, plan }: Inspection): Item[] {
+/** More blocks that were simply not wanted, as in a catalogue of tools, would bury the rest. */
+const MAX_UNFOLDED = 5;
+
+const isUnwanted = ({ decision }: BlockView): boolean =>
+  !!decision && isByDesign(decision) && decision.reason !== 'disabled';
+
+function itemsOf({ blocks, plan }: Inspection, isUnfolded: boolean, selected?: string): Item[] {
   return [...LAYERS, undefined].flatMap((layer): Item[] => {
     const own = blocks.filter((block) => block.layer === layer);
     if (own.length === 0 && !(layer && plan.layers[layer] > 0)) return [];
     if (own.length === 1 && !own[0]!.decision) return [{ isHeading: true, layer, block: own[0] }];
-    return [{ isHeading: true, layer }, ...own.map((block): Item => ({ isHeading: false, layer, block }))];
+    const rows = (some: BlockView[]): Item[] => some.map((block) => ({ isHeading: false, layer, block }));
+    const unwanted = own.filter(isUnwanted);
+    if (unwanted.length <= MAX_UNFOLDED) return [{ isHeading: true, layer }, ...rows(own)];
+    return [
+      { isHeading: true, layer },
+      ...rows(own.filter((block) => !isUnwanted(block))),
+      { isHeading: false, layer, folded: unwanted.length },
+      ...rows(unwanted.filter(({ id }) => isUnfolded || id === selected)),
+    ];
   });
 }
 
 const isChosen = (item: Item, { block, layer }: Selection = {}): boolean =>
   block === undefined ? item.isHeading && layer !== undefined && item.layer === layer : item.block?.id === block;
 
-export const BlocksPanel = memo(function BlocksPanel({ inspection }: { inspection: Inspection }): ReactNode {
-  const t = useTranslations();
+export const BlockList = memo(function BlockList({ inspection }: { inspection: Inspection }): ReactNode {
   const selection = useView((state) => state.selection);
   const { nameOf } = useBlocks(inspection.blocks);
-  const items = useMemo(() => itemsOf(inspection), [inspection]);
+  const t = useTranslations('blocks');
+  const [isUnfolded, setUnfolded] = useState(false);
+  const selected = selection?.block;
+  const items = useMemo(() => itemsOf(inspection, isUnfolded, selected), [inspection, isUnfolded, selected]);
   return (
-    <Panel title={t('blocks.title')} aside={<VariablesButton />}>
+    <>
       <WindowedList items={items} estimatedHeight={34} reveal={useReveal('blocks', isChosen)}>
         {(item, index) => (
           <div
@@ -48,23 +64,35 @@ export const BlocksPanel = memo(function BlocksPanel({ inspection }: { inspectio
               items[index + 1]?.isHeading !== false && 'pb-1',
             )}
           >
-            <button
-              type="button"
-              aria-pressed={isChosen(item, selection)}
-              onClick={() => select({ block: item.block?.id, layer: item.layer, from: 'blocks' })}
-              className="block w-full rounded-lg px-2 py-1.5 text-left hover:bg-sunken aria-pressed:bg-focus/8 aria-pressed:inset-ring aria-pressed:inset-ring-focus/70"
-            >
-              {item.isHeading ? (
-                <Heading layer={item.layer} plan={inspection.plan} />
-              ) : (
-                <BlockLine block={item.block} nameOf={nameOf} />
-              )}
-            </button>
+            {item.folded !== undefined ? (
+              <button
+                type="button"
+                aria-expanded={isUnfolded}
+                onClick={() => setUnfolded(!isUnfolded)}
+                className="flex w-full items-center gap-1 rounded-lg px-2 py-1.5 text-left text-muted hover:bg-sunken"
+              >
+                <ChevronRight className={clsx('size-3.5 shrink-0', isUnfolded && 'rotate-90')} />
+                {t('unwanted', { count: item.folded })}
+              </button>
+            ) : (
+              <button
+                type="button"
+                aria-pressed={isChosen(item, selection)}
+                onClick={() => select({ block: item.block?.id, layer: item.layer, from: 'blocks' })}
+                className="block w-full rounded-lg px-2 py-1.5 text-left hover:bg-sunken aria-pressed:bg-focus/8 aria-pressed:inset-ring aria-pressed:inset-ring-focus/70"
+              >
+                {item.isHeading ? (
+                  <Heading layer={item.layer} plan={inspection.plan} />
+                ) : (
+                  <BlockLine block={item.block} nameOf={nameOf} />
+                )}
+              </button>
+            )}
           </div>
         )}
       </WindowedList>
       <AskerFooter denied={inspection.denied} />
-    </Panel>
+    </>
   );
 });
 
@@ -116,7 +144,7 @@ function BlockLine({
 }): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
-  const isExcluded = decision?.outcome === 'excluded';
+  const isExcluded = !!decision && !isSent(decision);
   const rate = tokens !== null && characters > 0 ? t('blocks.rate', { rate: tokens / characters }) : undefined;
   return (
     <>
@@ -131,7 +159,9 @@ function BlockLine({
           {tokens === null ? t('none') : format.number(tokens)}
         </span>
       </span>
-      {isExcluded && <span className="block text-xs text-muted">{reasonText(t, decision, nameOf)}</span>}
+      {decision && decision.outcome !== 'kept' && !isByDesign(decision) && (
+        <span className="block text-xs text-muted">{reasonText(t, decision, nameOf)}</span>
+      )}
     </>
   );
 }

@@ -1,0 +1,46 @@
+import { Tabs } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { isImported, type Case } from '@/lib/case/case';
+import type { Inspection } from '@/lib/worker/inspection';
+import { AddMenu } from '../blocks/add-menu';
+import { BlockList } from '../blocks/block-list';
+import { VariablesButton } from '../blocks/variables-button';
+import { PoliciesView } from '../policies/policies-view';
+import { SIDES, useView, type Side } from '../state/view-store';
+import { Panel, PANEL, TAB, TAB_CONTENT } from '../ui/panel';
+
+/** What goes into the plan. It stays beside the views, so that a change can be watched. */
+export function SidePanel({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
+  const t = useTranslations();
+  const side = useView((state) => state.side);
+  if (isImported(subject))
+    return (
+      <Panel title={t('sides.blocks')}>
+        <BlockList inspection={inspection} />
+      </Panel>
+    );
+  return (
+    <Tabs.Root asChild value={side} onValueChange={(next) => useView.setState({ side: next as Side })}>
+      <section aria-label={t(`sides.${side}`)} data-adds-files className={PANEL}>
+        <div className="flex h-10 shrink-0 items-center border-b px-1.5">
+          <Tabs.List aria-label={t('sides.label')} className="mr-auto flex h-full">
+            {SIDES.map((name) => (
+              <Tabs.Trigger key={name} value={name} className={TAB}>
+                {t(`sides.${name}`)}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+          <VariablesButton subject={subject} />
+          <AddMenu />
+        </div>
+        <Tabs.Content value="blocks" className={TAB_CONTENT}>
+          <BlockList inspection={inspection} />
+        </Tabs.Content>
+        <Tabs.Content value="policies" className={TAB_CONTENT}>
+          <PoliciesView inspection={inspection} subject={subject} />
+        </Tabs.Content>
+      </section>
+    </Tabs.Root>
+  );
+}
