@@ -26,10 +26,10 @@ async function applyDraft(slot: Slot): Promise<void> {
   for (let read: string | undefined; slot.draft !== undefined && slot.draft !== read;) {
     read = slot.draft;
     const { value: subject, problem } = await inspector().readCase(read);
-    if (useCase.getState().slot !== slot || slot.draft !== read) continue;
+    if (useCase.getState().slot !== slot || slot.draft === undefined) break;
     useCaseText.setState({ problem, ...(subject && { subject }) });
     if (!subject) continue;
-    Object.assign(slot, { yaml: read, draft: undefined });
+    Object.assign(slot, { yaml: read, draft: slot.draft === read ? undefined : slot.draft });
     edit(() => subject, 'yaml');
     refreshEditors();
   }

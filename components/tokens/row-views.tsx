@@ -14,7 +14,9 @@ export function SectionLabel({ section, block }: { section: Section; block?: Blo
   const t = useTranslations();
   const format = useFormatter();
   const citation = block?.decision?.citation;
-  const label = !block
+  // Framing alone, as before evidence that opens the user's message.
+  const isFraming = !block || section.layer === 'template';
+  const label = isFraming
     ? t('layers.template')
     : citation
       ? t('tokens.citation', { citation })
@@ -25,8 +27,10 @@ export function SectionLabel({ section, block }: { section: Section; block?: Blo
       title={t('tokens.sectionHint', { label, own: section.ownTokens, framing })}
       className="flex justify-end gap-1.5 text-[11px] leading-6"
     >
-      <span className={clsx('truncate font-semibold', !block && 'text-muted')}>{label}</span>
-      <span className="shrink-0 text-muted">{format.number(section.ownTokens)}</span>
+      <span className={clsx('truncate font-semibold', isFraming && 'text-muted')}>{label}</span>
+      <span className="shrink-0 text-muted">
+        {format.number(isFraming ? section.end - section.start : section.ownTokens)}
+      </span>
     </span>
   );
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 export const PANEL = 'flex min-h-0 min-w-0 flex-col overflow-hidden rounded-xl border bg-panel contain-paint';
 
 export const TAB =
-  'mx-1 -mb-px border-b-2 border-transparent whitespace-nowrap text-muted hover:text-ink data-[state=active]:border-ink data-[state=active]:font-semibold data-[state=active]:text-ink xl:mx-[7px]';
+  'mx-1.5 -mb-px border-b-2 border-transparent whitespace-nowrap text-muted hover:text-ink data-[state=active]:border-ink data-[state=active]:font-semibold data-[state=active]:text-ink xl:mx-[7px]';
 export const TAB_CONTENT = 'min-h-0 flex-1 flex-col data-[state=active]:flex';
 
 interface PanelProps {

@@ -45,7 +45,7 @@ test('YAML applies as it is typed; a mistake is marked, survives a reload, and c
   await openTab(page, 'YAML');
   const line = page.locator('.cm-line', { hasText: /^window:/ });
   await line.click();
-  await page.keyboard.type('0 # wider');
+  await page.keyboard.insertText('0 # wider');
   await expect(totals(page)).toContainText('of 40,960');
   await page.keyboard.type('\nthinking: maybe');
   await expect(alert(page)).toContainText(/line \d+, column 11, thinking: This must be true or false/);

@@ -81,7 +81,12 @@ test('the first article’s prompt file loads unchanged', async () => {
     variables,
   });
   const plan = (await cli(['plan', '-', '--json', '--prompts', folder], { input })).json();
-  expect(plan).toMatchObject({ status: 'ready', output_reserve: 4096, caps: { rag_max: 4096 }, notices: [] });
+  expect(plan).toMatchObject({
+    status: 'ready',
+    output_reserve: 4096,
+    caps: { rag_max: 4096 },
+    notices: [{ code: 'helper_pending' }],
+  });
 });
 
 describe('capacity', () => {

@@ -133,11 +133,13 @@ function earlierQuestions(blocks: Block[]): string[] {
 
 /** Adds the names by which an answer may cite each block. Stuffing had no limit, so it is shown against the real one. */
 function finishedDecisions({ decisions, candidates }: Packed, policies: Policies, room: number): Decision[] {
+  const printsNumbers = policies.evidence_format !== 'template' || policies.evidence_template.includes('{n}');
   decisions.forEach((decision, index) => {
     const { block } = candidates[index]!;
     if (policies.stuff) for (const check of decision.checks) check.limit = room;
     if (isKind(block, 'tool_result') && block.tool) decision.names = [block.tool];
     if (!isKind(block, 'document')) return;
+    if (!printsNumbers) delete decision.citation;
     const names = [block.source, block.document, block.title].filter((name) => name !== undefined);
     if (names.length > 0) decision.names = names;
     if (policies.evidence_format === 'grounded' && block.found_by)

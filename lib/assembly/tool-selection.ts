@@ -81,7 +81,8 @@ export function selectTools(tools: ToolBlock[], policies: Policies, asked: Asked
     tools.forEach(({ id, group }, index) => {
       const params = { rank: ranks.get(id)!, count: tools.length, limit };
       // A tool of no product is a general one, such as a search.
-      if (groups) group && verdicts.set(id, groupVerdict(group, groups));
+      if (groups && !group) return;
+      if (groups) verdicts.set(id, groupVerdict(group!, groups));
       else if (scores[index] === 0 && tools.length > limit) verdicts.set(id, excluded('no_shared_words'));
       else verdicts.set(id, params.rank <= limit ? kept('ranked', params) : excluded('ranked_too_low', params));
     });

@@ -98,7 +98,7 @@ export interface Decision {
   /** From 1, in the order tried. */
   order: number;
   required: boolean;
-  /** Its number in the evidence. */
+  /** Its number in the evidence, if the format prints one. */
   citation?: number;
   /** What else an answer may call it: its source, document or title. */
   names?: string[];

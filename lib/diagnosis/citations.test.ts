@@ -44,6 +44,15 @@ test.each([
   ['{"claims": [{"근거": ["long2", "cut off', ['long2 excluded long2']],
 ])('%j', (answer, expected) => expect(check(answer)).toEqual(expected));
 
+test('an answer that nests without end is read as far as it is sane', () => {
+  expect(check(`{"citations": [1], "a": ${'{"a":'.repeat(50_000)}`)).toEqual(['1 ok a']);
+});
+
+test('a number names nothing when the format prints none', () => {
+  const unnumbered = planOf({ blocks: [doc('a', 'A')], policies: { evidence_template: '{text}' } }).plan;
+  expect(citationsIn('[1]', citablesOf(unnumbered))).toMatchObject([{ verdict: 'unknown' }]);
+});
+
 test('a citation knows its place in the answer', () => {
   for (const answer of ['가 [1, faq.md] 나', '{"sources": ["a", 2], "text": "\\n[1]"}'])
     for (const { start, end, name } of citationsIn(answer, citablesOf(plan)))

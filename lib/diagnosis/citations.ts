@@ -1,5 +1,6 @@
 // Checks what an answer cites against what the model was given.
 import { visit } from 'jsonc-parser';
+import { LIMITS } from '../case/limits';
 import { isSent, type Citable, type Citation } from '../case/plan';
 
 interface Mention {
@@ -53,10 +54,20 @@ export function jsonStartOf(answer: string): number | undefined {
   return opening?.[0].length;
 }
 
+/** A model that loops can nest without end, which would overflow the parser's stack. */
+function endOfShallowPart(answer: string): number {
+  let depth = 0;
+  for (const { 0: bracket, index } of answer.matchAll(/[[\]{}]/g)) {
+    depth = '[{'.includes(bracket) ? depth + 1 : Math.max(0, depth - 1);
+    if (depth > LIMITS.nesting) return index;
+  }
+  return answer.length;
+}
+
 /** Values under a key such as `citations` or `evidence_ids`, and marks inside the other texts. */
 function mentionsInJson(answer: string, from: number, isKnown: (name: string) => boolean): Mention[] {
   const mentions: Mention[] = [];
-  visit(answer.slice(from), {
+  visit(answer.slice(from, endOfShallowPart(answer)), {
     onLiteralValue(value: unknown, offset, length, _line, _column, pathOf) {
       const keys = pathOf().filter((key) => typeof key === 'string');
       const isCiting =

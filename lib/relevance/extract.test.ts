@@ -87,3 +87,7 @@ test('a share never costs the most relevant sentence, and a hard limit never cut
   );
   expect(engine.extractor.toTokens('One long sentence with no end', queryOf('end'), 3)).toBeUndefined();
 });
+
+test('a long run of stops is one sentence', () => {
+  expect(statementsOf('.'.repeat(400_000))).toEqual([[0, 400_000]]);
+});

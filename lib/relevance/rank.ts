@@ -13,7 +13,7 @@ export interface Query {
 
 const ANSWER_SHAPES: [question: RegExp, answer: RegExp][] = [
   [
-    /\bwhen\b.*\?|\b(?:what|which) (?:year|date|day|time)|언제|[연년]도|날짜|며칠|몇 ?[년월시]|[何什]么?时|何時|哪[年天]|いつ/i,
+    /\bwhen\b.{0,200}\?|\b(?:what|which) (?:year|date|day|time)|언제|[연년]도|날짜|며칠|몇 ?[년월시]|[何什]么?时|何時|哪[年天]|いつ/i,
     /\b(?:1\d|20)\d\d(?!\d)|\d ?[년월일시年月日時]|\d:\d\d|centur|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w* \d/,
   ],
   [

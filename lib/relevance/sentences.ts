@@ -6,7 +6,7 @@ const CLOSERS = String.raw`["'”’)\]」』）》]*`;
 const SENTENCE_END = new RegExp(
   [
     String.raw`[。！？｡]+${CLOSERS}`,
-    String.raw`[.!?…।؟۔։።]+${CLOSERS}(?:\[[\w ]{1,20}\]|:\d[\d–,:]*)*(?=\s)`,
+    String.raw`(?<![.!?…।؟۔։።])[.!?…।؟۔։።]+${CLOSERS}(?:\[[\w ]{1,20}\]|:\d[\d–,:]*)*(?=\s)`,
     // Korean and Chinese are often typed with no space after the stop.
     String.raw`(?<=[다요])[.!?](?=[\p{L}])`,
     String.raw`(?<=\p{sc=Han})[!?](?=\p{sc=Han})`,

@@ -5,8 +5,14 @@ import { termsOf } from '../relevance/terms';
 
 type Schema = Record<string, unknown>;
 
+interface Root {
+  schema: Schema;
+  visits: number;
+}
+
 const MAX_DEPTH = 12;
-const MAX_LINES = 2000;
+/** References can multiply without end. Past this many, the rest read as `any`. */
+const MAX_VISITS = 10_000;
 /** Words that add nothing to a field's name. */
 const FILLER = termsOf('field value');
 
@@ -23,12 +29,12 @@ export function resolveReference(root: unknown, reference: string): unknown {
 }
 
 /** Follows references and merges `allOf`. A reference that is being expanded already stays closed. */
-function flattened(written: unknown, root: Schema, open: string[]): [Schema, string[]] {
-  if (!isRecord(written)) return [{}, open];
+function flattened(written: unknown, root: Root, open: string[]): [Schema, string[]] {
+  if (!isRecord(written) || root.visits++ > MAX_VISITS) return [{}, open];
   const { $ref, allOf, ...own } = written;
   if (typeof $ref === 'string') {
     if (open.includes($ref)) return [{ type: 'object' }, open];
-    const [target, opened] = flattened(resolveReference(root, $ref), root, [...open, $ref]);
+    const [target, opened] = flattened(resolveReference(root.schema, $ref), root, [...open, $ref]);
     return [{ ...target, ...own }, opened];
   }
   return listOf(allOf).reduce<[Schema, string[]]>(
@@ -38,14 +44,15 @@ function flattened(written: unknown, root: Schema, open: string[]): [Schema, str
       const required = [...listOf(sum.required), ...listOf(next.required)];
       return [
         { ...next, ...sum, ...(Object.keys(properties).length > 0 && { properties, required }) },
-        [...opened, ...more],
+        [...new Set([...opened, ...more])],
       ];
     },
     [own, open],
   );
 }
 
-export function compactSchema(root: Schema): string {
+export function compactSchema(whole: Schema): string {
+  const root = { schema: whole, visits: 0 };
   const lines: string[] = [];
 
   /** The type, and the way to write the fields under it. */
@@ -74,7 +81,6 @@ export function compactSchema(root: Schema): string {
     if (!isRecord(properties)) return [type + orNull];
     const writeFields = (margin: string): void => {
       for (const [name, field] of Object.entries(properties)) {
-        if (lines.length >= MAX_LINES) return;
         const [fieldType, fields] = describe(field, opened, depth + 1);
         const mark = listOf(schema.required).includes(name) ? '!' : '?';
         lines.push(`${margin}${name}${mark}: ${fieldType}${commentOn(name, flattened(field, root, opened)[0])}`);
@@ -84,7 +90,7 @@ export function compactSchema(root: Schema): string {
     return [type + orNull, writeFields];
   };
 
-  const [type, fields] = describe(root, [], 0);
+  const [type, fields] = describe(whole, [], 0);
   if (type !== 'object' || !fields) lines.push(type);
   fields?.(lines.length > 0 ? '  ' : '');
   return lines.join('\n');

@@ -24,15 +24,15 @@ function toYaml(data: Json): string {
   return yamlText(document, { lineWidth: 0, indentSeq: false, blockQuote: false }).slice(0, -1);
 }
 
-export function encode(data: Json, encoding: Encoding, schema: () => string): string {
-  switch (encoding) {
-    case 'json':
-      return indentedJson(data);
-    case 'minified':
-      return minifiedJson(data);
-    case 'yaml':
-      return toYaml(data);
-    case 'schema_yaml':
-      return `# Schema\n${schema()}\n# Data\n${toYaml(data)}`;
-  }
+/** Writes some data in any encoding, each at most once: YAML is slow to write, and two encodings hold it. */
+export function encoderOf(data: Json, schema: () => string): (encoding: Encoding) => string {
+  const texts: Partial<Record<Encoding, string>> = {};
+  const writers: Record<Encoding, () => string> = {
+    json: () => indentedJson(data),
+    minified: () => minifiedJson(data),
+    yaml: () => toYaml(data),
+    schema_yaml: () => `# Schema\n${schema()}\n# Data\n${encode('yaml')}`,
+  };
+  const encode = (encoding: Encoding): string => (texts[encoding] ??= writers[encoding]());
+  return encode;
 }

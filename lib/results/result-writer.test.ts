@@ -97,3 +97,8 @@ test('YAML keeps any text exactly', () => {
     seeded(1000),
   );
 });
+
+test.each(['anyOf', 'allOf'])('references that multiply through %s come to an end', (key) => {
+  const level = (n) => ({ [key]: Array(20).fill({ $ref: `#/$defs/${n + 1}` }) });
+  expect(compactSchema({ ...level(-1), $defs: Array.from({ length: 12 }, (_, n) => level(n)) })).toContain('any');
+});

@@ -5,7 +5,7 @@ import { losslessJson } from '../case/json-spelling';
 import type { ResultReport } from '../case/plan';
 import { BoundedCache } from '../tokenizer/bounded-cache';
 import { compactSchema, inferSchema } from './compact-schema';
-import { encode } from './encodings';
+import { encoderOf } from './encodings';
 import { rowsOf } from './rows';
 
 export interface ResultSource {
@@ -55,10 +55,10 @@ export class ResultWriter {
   ): WrittenResult {
     const data = dataIn(text);
     let schemaText: string | undefined;
-    const encoded = (value: Json, as: Encoding): string =>
-      encode(value, as, () => (schemaText ??= compactSchema(schema ?? inferSchema([data!]))));
+    const schemaOf = (): string => (schemaText ??= compactSchema(schema ?? inferSchema([data!])));
+    const encoded = encoderOf(data ?? null, schemaOf);
     const headed = (body: string): string => (heading ? `${heading}\n${body}` : body);
-    const costOf = (as: Encoding): [Encoding, number] => [as, this.count(headed(encoded(data!, as)))];
+    const costOf = (as: Encoding): [Encoding, number] => [as, this.count(headed(encoded(as)))];
     const report =
       data === undefined
         ? {}
@@ -73,14 +73,18 @@ export class ResultWriter {
     const lines = data === undefined ? text.trimEnd().split('\n') : [];
     const dataRows = data === undefined ? undefined : rowsOf(data);
     const rows = dataRows?.count ?? lines.length;
-    const whole = headed(data !== undefined && encoding ? encoded(data, encoding) : text);
+    const whole = headed(data !== undefined && encoding ? encoded(encoding) : text);
     if (maxTokens === Infinity || this.count(whole) <= maxTokens)
       return { ...report, text: whole, rows, omitted: 0, isOver: false };
 
     const firstRows = (count: number): string => {
       const kept = dataRows?.first(count);
       const body =
-        kept === undefined ? lines.slice(0, count).join('\n') : encoding ? encoded(kept, encoding) : losslessJson(kept);
+        kept === undefined
+          ? lines.slice(0, count).join('\n')
+          : encoding
+            ? encoderOf(kept, schemaOf)(encoding)
+            : losslessJson(kept);
       return headed(`${body}\n(${rows} rows, ${rows - count} omitted)`);
     };
     // Every row takes a token. Each count that is taken was tried, so the result is within the limit even if more rows count fewer.
