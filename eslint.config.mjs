@@ -23,6 +23,7 @@ const LIB = [...ENGINE, 'inference', 'wording', 'storage', 'worker', 'server', '
 const VIEWS = [
   'blocks',
   'budget',
+  'calls',
   'capacity',
   'case-text',
   'decisions',

@@ -1,9 +1,9 @@
-import { renderImported } from '../lib/assembly/plan-imported';
+import { renderImported } from '../lib/assembly/render-imported';
 import { tokenizePrompt } from '../lib/chat/prompt-tokens';
 import { fetchTokenizer } from '../lib/worker/fetch-tokenizer';
 import type { Count } from './page';
 
 export async function load(): Promise<Count> {
   const tokenizer = await fetchTokenizer(location.origin);
-  return ({ request }) => tokenizePrompt(tokenizer, renderImported({ format: 1, request }).text).ids.length;
+  return ({ request }) => tokenizePrompt(tokenizer, renderImported({ format: 1, request }, tokenizer).text).ids.length;
 }

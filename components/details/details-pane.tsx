@@ -17,8 +17,9 @@ import { Toggle } from '../ui/toggle';
 import { BlockActions } from './block-actions';
 import { BlockForm } from './block-form';
 import { FieldEditor } from './field-editor';
+import { SplitEditor } from './split-editor';
 
-type Face = 'text' | 'fields' | 'changes' | 'encodings';
+type Face = 'text' | 'split' | 'fields' | 'changes' | 'encodings';
 
 /** The selected block: why it is in or out, what it costs, and its text and fields to edit. */
 export const DetailsPane = memo(function DetailsPane({ inspection }: { inspection: Inspection }): ReactNode {
@@ -44,7 +45,7 @@ export const DetailsPane = memo(function DetailsPane({ inspection }: { inspectio
     ),
   );
   const results = tool_results.filter((report) => report.id === view.id);
-  const faces = { text: true, fields: !!block, changes: revisions.length > 0, encodings: results.length > 0 };
+  const faces = { text: true, split: !!view.part, fields: !!block, changes: revisions.length > 0, encodings: results.length > 0 };
   const face = faces[wanted] ? wanted : 'text';
   const choices = (Object.keys(faces) as Face[])
     .filter((each) => faces[each])
@@ -98,6 +99,7 @@ export const DetailsPane = memo(function DetailsPane({ inspection }: { inspectio
               defaults={inspection.defaults}
             />
           ))}
+        {face === 'split' && <SplitEditor view={view} views={inspection.blocks} />}
         {face === 'fields' && isCurrent && <BlockForm key={view.id} block={block!} index={index!} />}
         {face === 'changes' && revisions.map((revision, at) => <BeforeAfter key={at} revision={revision} />)}
         {face === 'encodings' &&

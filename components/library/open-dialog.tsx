@@ -1,22 +1,17 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { MODELS, shortName } from '@/lib/case/models';
 import { problemText } from '@/lib/wording/sentences';
-import { useCase } from '../state/case-store';
-import { cancelOpening, DEFAULT_MODEL, openSource, pasted, useOpening } from '../state/opening';
+import { cancelOpening, openSource, pasted, useOpening } from '../state/opening';
 import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, INPUT } from '../ui/overlays';
-import { Select } from '../ui/select';
 
 export function OpenDialog(): ReactNode {
   const t = useTranslations();
   const { failure, isBusy } = useOpening();
   const [text, setText] = useState(failure?.source?.text ?? '');
-  const [model, setModel] = useState(useCase.getState().inspection?.plan.model ?? DEFAULT_MODEL);
   const picker = useRef<HTMLInputElement>(null);
   const { problem, source } = failure ?? {};
-  const needsModel = problem?.code === 'unknown_model' || problem?.code === 'no_model';
   const file = source?.text === undefined ? source?.name : undefined;
   return (
     <Dialog title={t('open.title')} description={t('open.description')} onClose={cancelOpening}>
@@ -31,17 +26,6 @@ export function OpenDialog(): ReactNode {
       {problem && (
         <Callout tone="bad" role="alert" className="space-y-2">
           <p>{problemText(t, { ...problem, place: { file, ...problem.place } })}</p>
-          {needsModel && source && (
-            <div className="flex gap-2 text-ink *:bg-panel">
-              <Select
-                label={t('open.countWith')}
-                value={model}
-                choices={MODELS.map(({ id }) => ({ value: id, label: shortName(id) }))}
-                onChange={setModel}
-              />
-              <Button onClick={() => openSource(source, model)}>{t('open.openWithModel')}</Button>
-            </div>
-          )}
           <p className="text-xs">{t('open.unchanged')}</p>
         </Callout>
       )}

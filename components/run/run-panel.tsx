@@ -1,22 +1,31 @@
-import { memo, type ReactNode } from 'react';
+import dynamic from 'next/dynamic';
+import { memo, useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
+import { isImported, type Case } from '@/lib/case/case';
 import { causeText } from '@/lib/wording/sentences';
 import type { Inspection } from '@/lib/worker/inspection';
 import { useRuns } from '../state/run-store';
 import { useEndpoints } from '../state/server-queries';
 import { Callout } from '../ui/badge';
+import { Button } from '../ui/button';
 import { Panel } from '../ui/panel';
 import { Select } from '../ui/select';
+import { LoggedCall } from './logged-call';
 import { RunReport } from './run-report';
 import { HowToStart, ServerDisagreement } from './server-notes';
 
-export const RunPanel = memo(function RunPanel({ inspection }: { inspection: Inspection }): ReactNode {
+const AttributionDialog = dynamic(() => import('./attribution-dialog'), { ssr: false });
+
+export const RunPanel = memo(function RunPanel({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const { runs, shownId, liveId } = useRuns();
   const { chosen } = useEndpoints();
   const { plan } = inspection;
   const run = runs.find(({ id }) => id === shownId);
+  const [isAttributing, setAttributing] = useState(false);
+  const logged = isImported(subject) ? subject.logged : undefined;
+  const answer = run?.result.answer.text || logged?.reply?.content;
   const choices = runs.map(({ id, startedAtMs }, index) => ({
     value: id,
     label: t('run.numbered', {
@@ -30,11 +39,11 @@ export const RunPanel = memo(function RunPanel({ inspection }: { inspection: Ins
       title={t('run.title')}
       className="flex-1"
       aside={
-        run && (
+        runs.length > 0 && (
           <Select
             compact
             label={t('run.choose')}
-            value={run.id}
+            value={run?.id ?? t('run.choose')}
             choices={choices.reverse()}
             onChange={(id) => useRuns.setState({ shownId: id })}
           />
@@ -46,13 +55,22 @@ export const RunPanel = memo(function RunPanel({ inspection }: { inspection: Ins
           <Callout tone="warn">{t('errors.plan_not_ready', { status: plan.status })}</Callout>
         )}
         {chosen?.models && <ServerDisagreement models={chosen.models} inspection={inspection} />}
+        {logged && <LoggedCall logged={logged} isAsLogged={inspection.isAsLogged} isOpen={!run} />}
         {run ? (
           <RunReport key={run.id} run={run} isLive={run.id === liveId} isCurrent={run.plan.digest === plan.digest} />
         ) : (
           <p className="text-muted">{chosen?.problem ? causeText(t, chosen.problem) : t('run.none')}</p>
         )}
         {isUnreachable && <HowToStart plan={plan} />}
+        {chosen?.models && answer && !liveId && (
+          <Button small className="self-start" onClick={() => setAttributing(true)}>
+            {t('attribution.title')}
+          </Button>
+        )}
       </div>
+      {isAttributing && (
+        <AttributionDialog subject={subject} inspection={inspection} answer={answer ?? ''} onClose={() => setAttributing(false)} />
+      )}
     </Panel>
   );
 });

@@ -3,7 +3,7 @@ import { isImported, type AssembledCase, type Case } from '@/lib/case/case';
 import type { Problem } from '@/lib/case/input-error';
 import type { SavedCase } from '@/lib/storage/database';
 import { inspector } from '@/lib/worker/client';
-import type { Inspection } from '@/lib/worker/inspection';
+import type { Inspection, Ran } from '@/lib/worker/inspection';
 
 /** Where the open case is saved. Saving updates it in place, as revisions are not for display. */
 export type Slot = Omit<SavedCase, 'subject' | 'savedAtMs'>;
@@ -20,6 +20,8 @@ interface CaseState {
   /** The version that `inspection` or `problem` is about. */
   inspected?: Case;
   problem?: Problem;
+  /** Findings judge the run that is shown, while its plan is the case's. */
+  ran?: Ran;
 }
 
 const MAX_UNDO_STEPS = 200;
@@ -38,8 +40,8 @@ export function inspectLatest(): Promise<void> {
 
 async function catchUp(): Promise<void> {
   for (let state = useCase.getState(); state.subject && state.subject !== state.inspected; state = useCase.getState()) {
-    const { value, problem } = await inspector().inspect(state.subject);
-    if (useCase.getState().slot !== state.slot) continue;
+    const { value, problem } = await inspector().inspect(state.subject, state.ran);
+    if (useCase.getState().slot !== state.slot || useCase.getState().ran !== state.ran) continue;
     useCase.setState({ inspected: state.subject, problem, ...(value && { inspection: value }) });
   }
 }
@@ -98,7 +100,7 @@ function step(from: 'past' | 'future', to: 'past' | 'future'): void {
 export const undo = (): void => step('past', 'future');
 export const redo = (): void => step('future', 'past');
 
-/** For when the prompts have changed under the case. */
+/** For when the prompts, or the run that is shown, have changed under the case. */
 export function inspectAgain(): void {
   const { subject } = useCase.getState();
   if (subject) change({ inspected: undefined });

@@ -13,6 +13,7 @@ import { useHardware, useView, type Selection } from './view-store';
 export function blockName(t: Translate, name: BlockName): string {
   if (name.kind === 'part') return t(`parts.${name.part}`);
   if (name.kind === 'given') return name.text;
+  if (name.kind === 'piece') return t('blocks.piece', name);
   return name.kind === 'turn' ? t('blocks.turn', name) : t('blocks.message', name);
 }
 

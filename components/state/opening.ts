@@ -1,15 +1,19 @@
 import { create } from 'zustand';
 import { isImported, parseCase, type Case } from '@/lib/case/case';
 import { problemOf, type Problem } from '@/lib/case/input-error';
+import { DEFAULT_MODEL } from '@/lib/case/models';
 import type { PromptFile } from '@/lib/case/prompt';
 import { database, newId } from '@/lib/storage/database';
+import type { Surroundings } from '@/lib/worker/calls';
 import { inspector } from '@/lib/worker/client';
 import type { Inspection } from '@/lib/worker/inspection';
 import { addFiles } from './adding';
 import { inspectAgain, showCase, useCase, type Slot } from './case-store';
+import { closeLog, listCalls, useLog } from './log-store';
 import { loadRuns, takeRuns } from './run-store';
 import { save, useSaving } from './saving';
-import { select } from './view-store';
+import { servedModels } from './server-queries';
+import { select, showTab } from './view-store';
 
 export const EXAMPLES = {
   trainingBudget: 'training-budget.yaml',
@@ -36,13 +40,10 @@ interface OpeningState {
   isDialogOpen: boolean;
   isBusy: boolean;
   failure?: { problem: Problem; source?: Source };
-  /** The file held more requests than the one that was opened. */
-  hasMore: boolean;
 }
 
-export const useOpening = create<OpeningState>(() => ({ isDialogOpen: false, isBusy: false, hasMore: false }));
+export const useOpening = create<OpeningState>(() => ({ isDialogOpen: false, isBusy: false }));
 
-export const DEFAULT_MODEL = 'Qwen/Qwen3-8B';
 const BLANK_RESERVE = 1024;
 const OPEN_CASE_KEY = 'open-case';
 const UNREACHABLE: Problem = { code: 'app_unreachable', params: {}, place: {} };
@@ -81,12 +82,19 @@ async function isMaterial({ blob, name, isDropped }: Source, { code, params }: P
   return /\.(?:txt|text|md|markdown|mdx|rst)$/i.test(name) && !/^\s*\{/.test(await blob.slice(0, 100).text());
 }
 
-/** The open case is replaced only once the new one has been read and planned. */
-export async function openSource(source: Source, model?: string): Promise<void> {
+const currentModel = (): string => useCase.getState().inspection?.plan.model ?? DEFAULT_MODEL;
+const surroundings = (): Surroundings => ({ standIn: currentModel(), served: servedModels() });
+
+/**
+ * The open case is replaced only once the new one has been read and planned. `wanted` picks a call of the open log,
+ * which, like an example, is saved only once it is changed or run.
+ */
+export async function openSource(source: Source, wanted?: number): Promise<void> {
   const attempt = ++latestAttempt;
   useOpening.setState({ isBusy: true });
   await prompted;
-  const { value, problem } = await inspector().open(source.blob, model, source.isExample);
+  const around = surroundings();
+  const { value, problem } = await inspector().open(source.blob, around, { wanted, isExample: source.isExample });
   if (attempt !== latestAttempt) return;
   if (problem && (await isMaterial(source, problem))) {
     cancelOpening();
@@ -95,18 +103,26 @@ export async function openSource(source: Source, model?: string): Promise<void> 
   if (problem) return fail(problem, source);
   const slot = slotFor(source, value.yaml);
   cancelOpening();
-  useOpening.setState({ hasMore: value.hasMore });
+  if (wanted === undefined) closeLog();
+  if (wanted === undefined && value.hasMore) {
+    void listCalls(source, around);
+    showTab('calls');
+  }
+  useLog.setState({ openIndex: value.index });
   show(slot, value.subject, value.inspection);
-  await Promise.all([takeRuns(slot, value.runs), source.isExample || save(slot, value.subject)]);
+  const isKept = !source.isExample && wanted === undefined;
+  await Promise.all([takeRuns(slot, value.runs), isKept && save(slot, value.subject)]);
 }
 
 export function openNew(slot: Slot, subject: Case): void {
+  useLog.setState({ openIndex: undefined });
   show(slot, subject);
   void save(slot, subject);
 }
 
 export function openBlank(title: string, persona: string): void {
-  const model = useCase.getState().inspection?.plan.model ?? DEFAULT_MODEL;
+  closeLog();
+  const model = currentModel();
   const prompt = { layers: { persona }, budget: { response_reserve: BLANK_RESERVE } };
   openNew({ id: newId(), revision: 0, name: title }, parseCase({ title, model, prompt, question: '' }));
   select({ block: ':question' });
@@ -133,7 +149,7 @@ function showSaved({ id, revision, name, yaml, draft, subject }: Slot & { subjec
 
 export function openSaved(saved: Slot & { subject: Case }): void {
   cancelOpening();
-  useOpening.setState({ hasMore: false });
+  closeLog();
   showSaved(saved);
 }
 
@@ -156,7 +172,7 @@ async function openFirst(): Promise<void> {
   if (!isWanted()) return;
   const source = await example(EXAMPLES.trainingBudget);
   if (!source) return fail(UNREACHABLE);
-  const { value, problem } = await inspector().open(source.blob, undefined, true);
+  const { value, problem } = await inspector().open(source.blob, surroundings(), { isExample: true });
   if (isWanted())
     return problem ? fail(problem, source) : show(slotFor(source, value.yaml), value.subject, value.inspection);
 }

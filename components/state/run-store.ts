@@ -1,11 +1,11 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { citablesOf } from '@/lib/case/plan';
-import { recordOf, type RecordedRun } from '@/lib/inference/recorded-run';
+import { outcomeOf, recordOf, type RecordedRun } from '@/lib/inference/recorded-run';
 import type { RunResult } from '@/lib/inference/run';
 import { database, newId, type SavedRun } from '@/lib/storage/database';
 import { inspector } from '@/lib/worker/client';
-import { inspectLatest, useCase, type Slot } from './case-store';
+import { inspectAgain, inspectLatest, useCase, type Slot } from './case-store';
 import { save, stored } from './saving';
 
 interface RunState {
@@ -22,6 +22,16 @@ const CHECKPOINT_MS = 500;
 
 export const useRuns = create<RunState>(() => ({ runs: [], endpoint: 'main' }));
 
+export const shownRun = ({ runs, shownId }: RunState): SavedRun | undefined => runs.find(({ id }) => id === shownId);
+
+useRuns.subscribe((state, before) => {
+  const run = shownRun(state);
+  const outcome = run && outcomeOf(run.result);
+  if (run === shownRun(before) || !(outcome ?? useCase.getState().ran)) return;
+  useCase.setState({ ran: outcome && { digest: run.plan.digest, outcome } });
+  inspectAgain();
+});
+
 export async function loadRuns(slot: Slot): Promise<void> {
   useRuns.setState({ runs: [], shownId: undefined });
   const runs = await database.runs
@@ -37,6 +47,15 @@ export async function takeRuns(slot: Slot, recorded: RecordedRun[]): Promise<voi
   const runs = recorded.map((run) => ({ ...run, id: newId(), caseId: slot.id }));
   useRuns.setState({ runs, shownId: runs.at(-1)!.id });
   await stored(runs[0]!.id, database.runs.bulkPut(runs));
+}
+
+/** Keeps a run that was made elsewhere than in the Run panel, and leaves the shown one as it is. */
+export async function keepRun(recorded: RecordedRun): Promise<void> {
+  const { slot, subject } = useCase.getState();
+  if (slot!.revision === 0) await save(slot!, subject!);
+  const run = { ...recorded, id: newId(), caseId: slot!.id };
+  useRuns.setState(({ runs }) => ({ runs: [...runs, run] }));
+  await stored(run.id, database.runs.put(run));
 }
 
 export async function startRun(): Promise<void> {

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Layer } from '@/lib/case/plan';
 
-export const TABS = ['tokens', 'decisions', 'steps', 'budget', 'whatIf', 'capacity', 'request', 'yaml'] as const;
+export const TABS = ['calls', 'tokens', 'decisions', 'steps', 'budget', 'whatIf', 'capacity', 'request', 'yaml'] as const;
 export type Tab = (typeof TABS)[number];
 
 export const SIDES = ['blocks', 'policies'] as const;
@@ -13,6 +13,8 @@ export interface Selection {
   layer?: Layer;
   block?: string;
   token?: number;
+  /** The tokens that a finding points at. */
+  range?: { start: number; end: number };
   /** The view in which it was chosen, which has no need to scroll. */
   from?: Tab | 'blocks';
 }

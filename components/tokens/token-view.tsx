@@ -182,7 +182,7 @@ export const TokenView = memo(function TokenView({
                 mode={mode}
                 layerAt={layerAt}
                 chosen={chosen}
-                found={found}
+                found={selection?.range ?? found}
               />
             </div>
           );

@@ -9,6 +9,8 @@ const TONES = {
 };
 export type Tone = keyof typeof TONES;
 
+export const SEVERITY_TONES = { error: 'bad', warning: 'warn', note: 'neutral' } as const;
+
 export function Badge({ tone, className, ...props }: ComponentProps<'span'> & { tone: Tone }): ReactNode {
   return (
     <span

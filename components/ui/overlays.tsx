@@ -12,17 +12,18 @@ interface DialogProps {
   description: string;
   /** Without it, the dialog cannot be dismissed. */
   onClose?(): void;
+  wide?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, onClose, wide, children }: DialogProps): ReactNode {
   const t = useTranslations();
   return (
     <RadixDialog.Root open onOpenChange={() => onClose?.()}>
       <RadixDialog.Portal>
         <RadixDialog.Overlay className="fixed inset-0 z-40 bg-black/40" />
         <RadixDialog.Content
-          className={`${FLOATING} fixed top-[12vh] left-1/2 flex max-h-[80vh] w-[min(680px,92vw)] -translate-x-1/2 flex-col gap-3 overflow-y-auto p-5`}
+          className={`${FLOATING} fixed top-[12vh] left-1/2 flex max-h-[80vh] ${wide ? 'w-[min(920px,92vw)]' : 'w-[min(680px,92vw)]'} -translate-x-1/2 flex-col gap-3 overflow-y-auto p-5`}
         >
           <div>
             <RadixDialog.Title className="text-base font-semibold">{title}</RadixDialog.Title>

@@ -4,7 +4,8 @@ import { useFormatter, useTranslations } from 'use-intl';
 import { LAYERS } from '@/lib/case/plan';
 import type { WindowStep } from '@/lib/comparison/what-if';
 import { AXIS, TOOLTIP } from '../ui/chart-look';
-import { layerColour, Swatch } from '../ui/layer';
+import { layerColour } from '../ui/layer';
+import { LayerLegend } from '../ui/layer-legend';
 
 /** What is never cut lies at the bottom, so that the layers that give way can be read off the top. */
 const FIXED_FIRST = ['template', 'question', ...LAYERS] as const;
@@ -55,14 +56,7 @@ export default function ShrinkChart({ steps }: { steps: WindowStep[] }): ReactNo
           />
         ))}
       </AreaChart>
-      <figcaption className="flex flex-wrap justify-center gap-x-3 text-xs text-muted">
-        {layers.toReversed().map((layer) => (
-          <span key={layer} className="flex items-center gap-1">
-            <Swatch layer={layer} />
-            {t(`layers.${layer}`)}
-          </span>
-        ))}
-      </figcaption>
+      <LayerLegend layers={layers.toReversed()} />
     </figure>
   );
 }

@@ -10,7 +10,7 @@ import { Badge } from '../ui/badge';
 
 const b = (chunks: ReactNode): ReactNode => <b className="font-semibold text-ink">{chunks}</b>;
 
-export function Totals({ plan, isWindowAssumed }: { plan: Plan; isWindowAssumed: boolean }): ReactNode {
+export function Totals({ plan }: { plan: Plan }): ReactNode {
   const t = useTranslations();
   const { capacity, setup } = useCapacity(plan);
   const { count_method: method, status } = plan;
@@ -24,7 +24,7 @@ export function Totals({ plan, isWindowAssumed }: { plan: Plan; isWindowAssumed:
       {longestOutput(plan) !== plan.output_reserve && (
         <span className="text-muted">{t('window.remainder', { tokens: longestOutput(plan) })}</span>
       )}
-      {isWindowAssumed && (
+      {plan.window_assumed && (
         <Badge tone="neutral" title={t('window.assumedHint')}>
           {t('window.assumed')}
         </Badge>

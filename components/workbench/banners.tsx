@@ -7,7 +7,6 @@ import { helperFailureText, problemText } from '@/lib/wording/sentences';
 import { edit, undo, useCase } from '../state/case-store';
 import { useHelpers } from '../state/helper-store';
 import { download, openCase } from '../state/library';
-import { useOpening } from '../state/opening';
 import { useSaving } from '../state/saving';
 import { Banner } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -18,7 +17,6 @@ import { PromptSetting } from './case-settings';
 export function Banners({ subject }: { subject: Case }): ReactNode {
   const t = useTranslations();
   const problem = useCase((state) => state.problem);
-  const hasMore = useOpening((state) => state.hasMore);
   const { hasFailed, wasForked } = useSaving();
   const slot = useCase((state) => state.slot);
   const failure = useHelpers((state) => state.failure);
@@ -43,13 +41,6 @@ export function Banners({ subject }: { subject: Case }): ReactNode {
       {wasForked && (
         <Banner tone="warn" text={t('banners.forked')}>
           <Button small onClick={() => useSaving.setState({ wasForked: false })}>
-            {t('close')}
-          </Button>
-        </Banner>
-      )}
-      {hasMore && (
-        <Banner tone="warn" text={t('banners.hasMore')}>
-          <Button small onClick={() => useOpening.setState({ hasMore: false })}>
             {t('close')}
           </Button>
         </Banner>

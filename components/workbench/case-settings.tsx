@@ -1,13 +1,12 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { compareVersions, referenceOf, SHIPPED } from '@/lib/assembly/prompts';
+import { promptsForCases, referenceOf } from '@/lib/assembly/prompts';
 import { isThinkingByTask, softSwitch } from '@/lib/assembly/settings';
 import { isImported, type AssembledCase, type Case } from '@/lib/case/case';
 import { withModel, withThinking } from '@/lib/case/edits';
 import { withValue } from '@/lib/case/paths';
 import { MODELS, requireModel, shortName, type Model } from '@/lib/case/models';
-import { HELPER_PROMPTS } from '@/lib/case/policies';
 import type { Inspection } from '@/lib/worker/inspection';
 import { edit } from '../state/case-store';
 import { usePromptFiles } from '../state/server-queries';
@@ -45,7 +44,7 @@ export function CaseSettings({
         choices={MODELS.map(({ id }) => ({ value: id, label: shortName(id) }))}
         onChange={(id) => edit((current) => withModel(current, id))}
       />
-      <WindowSetting window={subject.window ?? model.window} model={model} />
+      <WindowSetting window={subject.window ?? ((isImported(subject) && subject.logged?.window) || model.window)} model={model} />
       {!isImported(subject) && <PromptSetting subject={subject} resolved={plan.prompt} />}
       <Select
         label={t('thinking')}
@@ -114,11 +113,7 @@ export function PromptSetting({ subject, resolved }: { subject: AssembledCase; r
   const t = useTranslations('settings');
   const files = usePromptFiles().data ?? [];
   const isInline = typeof subject.prompt !== 'string' || subject.prompt.includes(':');
-  // Helper steps' prompts, and the package's copies, are no prompts for a case unless it names one already.
-  const helpers: string[] = Object.values(HELPER_PROMPTS);
-  const choices = files
-    .filter((file) => referenceOf(file) === resolved || !(file.name.startsWith(SHIPPED) || helpers.includes(file.name)))
-    .toSorted((a, b) => a.name.localeCompare(b.name) || compareVersions(b.version, a.version))
+  const choices = promptsForCases(files, resolved)
     .map((file) => ({ value: referenceOf(file), label: `${file.name} ${file.version}` }));
   return (
     <>

@@ -4,11 +4,13 @@ import { useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
 import type { Inspection } from '@/lib/worker/inspection';
 import { BudgetView } from '../budget/budget-view';
+import { CallsView } from '../calls/calls-view';
 import { CapacityView } from '../capacity/capacity-view';
 import { CaseTextView } from '../case-text/case-text-view';
 import { DecisionsView } from '../decisions/decisions-view';
 import { DetailsPane } from '../details/details-pane';
 import { RequestView } from '../request/request-view';
+import { useLog } from '../state/log-store';
 import { showTab, TABS, useView, type Tab } from '../state/view-store';
 import { StepsView } from '../steps/steps-view';
 import { TokenToolbar } from '../tokens/token-toolbar';
@@ -21,9 +23,11 @@ const FOR_ASSEMBLED: Tab[] = ['steps', 'whatIf'];
 
 export function MainTabs({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
   const t = useTranslations('tabs');
-  const tabs = TABS.filter((name) => !isImported(subject) || !FOR_ASSEMBLED.includes(name));
+  const hasLog = useLog((state) => state.file !== undefined);
+  const tabs = TABS.filter((name) => (name === 'calls' ? hasLog : !isImported(subject) || !FOR_ASSEMBLED.includes(name)));
   const tab = useView((state) => (tabs.includes(state.tab) ? state.tab : 'tokens'));
   const views: Record<Tab, ReactNode> = {
+    calls: <CallsView />,
     tokens: <TokenView inspection={inspection} />,
     decisions: <DecisionsView inspection={inspection} />,
     steps: <StepsView inspection={inspection} />,

@@ -7,6 +7,7 @@ import { AddMenu } from '../blocks/add-menu';
 import { BlockList } from '../blocks/block-list';
 import { VariablesButton } from '../blocks/variables-button';
 import { PoliciesView } from '../policies/policies-view';
+import { ReplanButton } from '../state/replan-button';
 import { SIDES, useView, type Side } from '../state/view-store';
 import { Panel, PANEL, TAB, TAB_CONTENT } from '../ui/panel';
 
@@ -16,7 +17,7 @@ export function SidePanel({ inspection, subject }: { inspection: Inspection; sub
   const side = useView((state) => state.side);
   if (isImported(subject))
     return (
-      <Panel title={t('sides.blocks')}>
+      <Panel title={t('sides.blocks')} aside={<ReplanButton small className="ml-auto" subject={subject} />}>
         <BlockList inspection={inspection} />
       </Panel>
     );

@@ -92,9 +92,7 @@ function OpenCase(): ReactNode {
           {inspection && <CaseSettings subject={subject} inspection={inspection} />}
         </div>
         {inspection && <WindowBar plan={inspection.plan} isImported={isImported(subject)} />}
-        {inspection && (
-          <Totals plan={inspection.plan} isWindowAssumed={subject.window === undefined && isImported(subject)} />
-        )}
+        {inspection && <Totals plan={inspection.plan} />}
       </div>
       <Banners subject={subject} />
       {/* A saved case that no longer plans can still be mended. */}
@@ -108,8 +106,8 @@ function OpenCase(): ReactNode {
           <SidePanel inspection={inspection} subject={subject} />
           <MainTabs inspection={inspection} subject={subject} />
           <div className="flex min-h-0 flex-col gap-3">
-            <FindingsPanel inspection={inspection} />
-            <RunPanel inspection={inspection} />
+            <FindingsPanel inspection={inspection} subject={subject} />
+            <RunPanel inspection={inspection} subject={subject} />
           </div>
         </div>
       )}

@@ -1,17 +1,18 @@
 import { isImported, type Case } from '../case/case';
 import type { Plan } from '../case/plan';
 import type { PromptTokens } from '../chat/prompt-tokens';
-import type { ChatRequest } from '../chat/read-request';
 import { Extractor } from '../relevance/extract';
 import { ResultWriter } from '../results/result-writer';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 import type { Denial } from './access';
 import type { HelperCall } from './helpers';
+import type { ImportedBlock } from './imported-blocks';
 import { IncrementalMeter, type Meter } from './meter';
 import { Neutraliser } from './neutraliser';
 import { planAssembled } from './plan-assembled';
 import { planImported } from './plan-imported';
 import type { PromptLibrary } from './prompts';
+import type { Rendered } from './render-imported';
 
 export interface Engine {
   tokenizer: Tokenizer;
@@ -31,7 +32,7 @@ export interface Planned {
   /** The helper steps that have yet to be run. The later ones may change once the first has its answer. */
   calls: HelperCall[];
   /** What was read of an imported request. */
-  imported?: ChatRequest;
+  imported?: Rendered & { blocks: ImportedBlock[] };
 }
 
 export function createEngine(tokenizer: Tokenizer, prompts: PromptLibrary): Engine {

@@ -2,6 +2,7 @@ import type { AssembledCase } from '../case/case';
 import { readDocument, within } from '../case/document';
 import { parseWith } from '../case/fields';
 import { InputError, placing, type Place } from '../case/input-error';
+import { HELPER_PROMPTS } from '../case/policies';
 import { promptSchema, type Prompt, type PromptFile, type PromptLayer } from '../case/prompt';
 
 export interface ResolvedPrompt {
@@ -25,6 +26,14 @@ export function compareVersions(a: string, b: string): number {
 }
 
 export const referenceOf = ({ name, version }: PromptFile): string => `${name}@${version}`;
+
+/** Newest first. Helper steps' prompts, and the package's copies, are left out unless one is `inUse`. */
+export function promptsForCases(files: PromptFile[], inUse?: string): PromptFile[] {
+  const helpers: string[] = Object.values(HELPER_PROMPTS);
+  return files
+    .filter((file) => referenceOf(file) === inUse || !(file.name.startsWith(SHIPPED) || helpers.includes(file.name)))
+    .toSorted((a, b) => a.name.localeCompare(b.name) || compareVersions(b.version, a.version));
+}
 
 /** The prompts that cases can name. Each file is parsed when first used. */
 export class PromptLibrary {

@@ -20,6 +20,8 @@ import {
 } from './fields';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
+import { loggedSchema } from './logged';
+import { LAYERS } from './plan';
 import { policiesSchema } from './policies';
 import { budgetSchema, layerTexts, promptSchema, type Prompt } from './prompt';
 
@@ -82,12 +84,18 @@ const assembledSchema = fields({
   model_outputs: z.array(modelOutputSchema).optional(),
 });
 
+/** A block starts where its opening words next stand, so that the cut survives edits to the text around it. */
+const cutSchema = fields({ opens: text, layer: choice(LAYERS.filter((layer) => layer !== 'template')) });
+
 const importedSchema = fields({
   ...common,
   /** The model to count with, when the request names the server's alias for it. */
   model: name.optional(),
   /** A chat-completions body, as JSON text. */
   request: z.string(),
+  logged: loggedSchema.optional(),
+  /** By a message's id: where the user has it cut into blocks, in place of its own markers. */
+  splits: mapOf(z.array(cutSchema)).optional(),
 });
 
 /** A case whose request the assembler builds from a prompt and blocks. */
@@ -95,6 +103,7 @@ export type AssembledCase = z.output<typeof assembledSchema>;
 /** A case that holds a request as it was sent. */
 export type ImportedCase = z.output<typeof importedSchema>;
 export type Case = AssembledCase | ImportedCase;
+export type Cut = z.output<typeof cutSchema>;
 export type ModelOutput = z.output<typeof modelOutputSchema>;
 export type Asker = NonNullable<AssembledCase['asker']>;
 

@@ -74,9 +74,49 @@ type Caution =
   | 'own_template'
   | 'server_truncates';
 
-type FactFate = 'fact_left_out' | 'fact_lost' | 'fact_absent' | 'fact_sent';
+type AboutLog =
+  'log_incomplete' | 'older_behaviour' | 'credentials_dropped' | 'logged_error' | 'window_assumed' | 'count_differs';
 
-export type NoticeCode = Obstacle | Caution | FactFate;
+type Fault =
+  | 'window_overflow'
+  | 'tools_dominate'
+  | 'prompt_truncated'
+  | 'long_context'
+  | 'thinking_exhausted_output'
+  | 'answer_truncated'
+  | 'answer_in_reasoning'
+  | 'stop_inside_thinking'
+  | 'thinking_switch_ignored'
+  | 'thinking_in_answer'
+  | 'thinking_in_history'
+  | 'bad_tool_arguments'
+  | 'orphan_tool_message'
+  | 'tool_call_in_content'
+  | 'format_blocks_tools'
+  | 'message_not_rendered'
+  | 'unfilled_placeholder'
+  | 'garbled_content'
+  | 'escaped_unicode'
+  | 'control_token_in_text'
+  | 'duplicate_evidence'
+  | 'boilerplate_heavy'
+  | 'prefix_cache_broken'
+  | 'repetition_loop'
+  | 'bad_citation'
+  | 'contamination';
+
+type FactFate =
+  | 'fact_absent'
+  | 'fact_denied'
+  | 'fact_not_sent'
+  | 'fact_left_out'
+  | 'fact_in_metadata'
+  | 'fact_lost'
+  | 'fact_cut'
+  | 'fact_unused'
+  | 'fact_sent';
+
+export type NoticeCode = Obstacle | Caution | AboutLog | Fault | FactFate;
 
 export const OVERFLOW_STEPS = ['extract', 'compress', 'summarize', 'drop_turns'] as const;
 export type OverflowStep = (typeof OVERFLOW_STEPS)[number];

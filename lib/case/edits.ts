@@ -13,9 +13,16 @@ export function withRequestJson(subject: ImportedCase, path: Path, json: string)
 }
 
 /** The model name that the request carries. */
-function sentModelName(subject: Case): string | undefined {
+export function sentModelName(subject: Case): string | undefined {
   if (!isImported(subject)) return subject.served_as ?? subject.model;
-  return JSON.parse(jsonSourceAt(subject.request, ['model']) ?? 'null') ?? undefined;
+  return JSON.parse(subject.request)?.model ?? undefined;
+}
+
+/** A request whose model is none of ours, or that names none, is counted with a stand-in. */
+export function withStandIn(subject: Case, model: string): Case {
+  return !isImported(subject) || subject.model || findModel(String(sentModelName(subject)))
+    ? subject
+    : { ...subject, model };
 }
 
 /** Counts with another model. A name that is a server's alias is still sent; a model's own name follows the change. */

@@ -41,3 +41,25 @@ export function withJsonAt(body: string, path: Path, json: string): string {
     withFields(parent?.startsWith('{') ? parent : '{}', { [path.at(-1)!]: JSON.parse(json) }),
   );
 }
+
+export function withoutJsonAt(body: string, path: Path): string {
+  const parentPath = path.slice(0, -1);
+  const parent = jsonSourceAt(body, parentPath);
+  return parent?.startsWith('{')
+    ? withJsonAt(body, parentPath, withFields(parent, { [path.at(-1)!]: undefined }))
+    : body;
+}
+
+/** Removes items from the list at a path. The others keep their bytes. */
+export function withoutItems(body: string, path: Path, indexes: number[]): string {
+  const list = jsonSourceAt(body, path) ?? '[]';
+  const items = parseTree(list)?.children ?? [];
+  const gone = new Set(indexes);
+  const [first, second, last] = [items[0], items[1], items.at(-1)];
+  if (!first || !last) return body;
+  const gap = second ? list.slice(first.offset + first.length, second.offset) : '';
+  const kept = items
+    .filter((_, index) => !gone.has(index))
+    .map(({ offset, length }) => list.slice(offset, offset + length));
+  return withJsonAt(body, path, list.slice(0, first.offset) + kept.join(gap) + list.slice(last.offset + last.length));
+}

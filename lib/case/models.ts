@@ -66,6 +66,9 @@ export const MODELS: Model[] = SIZES.flatMap(
   },
 );
 
+/** Counts a log that names no model of ours. */
+export const DEFAULT_MODEL = 'Qwen/Qwen3-8B';
+
 export const shortName = (id: string): string => id.replace(/\/+$/, '').split('/').at(-1)!;
 
 /** Quantised builds share their base model's tokenizer, template and KV cache. */

@@ -197,6 +197,8 @@ export interface Plan {
   max_tokens?: number;
   margin: number;
   window: number;
+  /** For an imported request: neither the case nor its log states the window, so it is the model's own. */
+  window_assumed?: boolean;
   count_method: 'exact' | 'estimate';
   layers: LayerTokens;
   caps: Partial<Record<Cap, number>>;
@@ -226,9 +228,9 @@ export function inputRoom({
 /** What it takes to check a citation of a block. */
 export type Citable = Pick<Decision, 'id' | 'layer' | 'outcome' | 'citation' | 'names' | 'expressions'>;
 
-/** Undefined for an imported request, whose evidence is not known block by block. */
+/** Undefined for an imported request in which no evidence is marked. */
 export function citablesOf(plan: Plan): Citable[] | undefined {
-  if (!isAssembled(plan)) return undefined;
+  if (!isAssembled(plan) && !plan.decisions.some(({ names }) => names)) return undefined;
   return plan.decisions.map(({ id, layer, outcome, citation, names, expressions }) => ({
     id,
     layer,

@@ -20,13 +20,15 @@ export interface RequestBlock {
 export interface ChatRequest {
   model?: string;
   conversation: Conversation;
+  /** The messages before developer messages were merged. The same list when there is none. */
+  unmerged: Message[];
   blocks: RequestBlock[];
   outputLimit?: number;
   thinkingBudget?: number;
   notices: Notice[];
 }
 
-export function readRequest(json: Json): ChatRequest {
+export function readRequest(json: Json, mayBeEmpty = false): ChatRequest {
   const body = asObject(json, []);
   const notices = noticesFor(body);
   const blocks: RequestBlock[] = [];
@@ -34,7 +36,7 @@ export function readRequest(json: Json): ChatRequest {
   const written = asArray(body.get('messages'), ['messages']).map((message, index) =>
     asObject(message, ['messages', index]),
   );
-  if (written.length === 0) throw new InputError('empty_field', {}, { path: ['messages'] });
+  if (written.length === 0 && !mayBeEmpty) throw new InputError('empty_field', {}, { path: ['messages'] });
   const question = written.findLastIndex((message) => message.get('role') === 'user');
   const messages = written.map((message, index): Message => {
     const path: RequestBlock['path'] = ['messages', index];
@@ -76,6 +78,7 @@ export function readRequest(json: Json): ChatRequest {
       thinking: thinkingOf(body),
       ending: endingOf(body),
     },
+    unmerged: messages,
     blocks,
     outputLimit: limitOf(body, 'max_completion_tokens') ?? limitOf(body, 'max_tokens'),
     thinkingBudget: budget instanceof JsonNumber && Number(budget.source) >= 0 ? Number(budget.source) : undefined,

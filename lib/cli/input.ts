@@ -1,13 +1,15 @@
 import { createReadStream } from 'node:fs';
 import { planCase, type Engine, type Planned } from '../assembly/engine';
 import type { Case } from '../case/case';
+import { withStandIn } from '../case/edits';
 import { InputError, placing } from '../case/input-error';
-import { requireModel } from '../case/models';
-import { entriesOf } from '../importers/entries';
-import { withCase, type Entry } from '../importers/read-input';
+import { DEFAULT_MODEL, requireModel } from '../case/models';
+import { casesIn } from '../importers/entries';
+import type { Found } from '../importers/read-input';
 import { english as t } from '../wording/catalogue';
+import { problemText } from '../wording/sentences';
 import { installedEngine } from './installation';
-import { printWarning } from './output';
+import { printLine, printProblem, printText, printWarning } from './output';
 
 export interface InputOptions {
   model?: string;
@@ -22,9 +24,9 @@ export async function engineFor({ prompts, model }: InputOptions): Promise<Engin
 }
 
 /** The requests or cases of a file, or of standard input for `-`. */
-export async function* entriesIn(file: string): AsyncGenerator<Entry> {
+async function* casesOfFile(file: string, { tokenizer }: Engine): AsyncGenerator<Found> {
   try {
-    yield* entriesOf(file === '-' ? process.stdin : createReadStream(file));
+    yield* casesIn(file === '-' ? process.stdin : createReadStream(file), tokenizer);
   } catch (error) {
     const { code, params } = error instanceof InputError ? error.problem : unreadable(error).problem;
     throw new InputError(code, params, { file });
@@ -36,39 +38,66 @@ function unreadable(error: unknown): InputError {
 }
 
 /** Applies the command line's overrides to an entry's case, and names the file in any error. */
-export function applyTo<Result>(
+function applyTo<Result>(
   file: string,
-  entry: Entry,
+  found: Found,
   { model, window }: InputOptions,
   use: (subject: Case) => Result,
 ): Result {
   return placing(
     (place) => ({ file: file === '-' ? undefined : file, ...place }),
     () =>
-      withCase(entry, (subject) =>
-        use({ ...subject, ...(model !== undefined && { model }), ...(window !== undefined && { window }) }),
-      ),
+      found.use((read) => {
+        const subject = { ...read, ...(model !== undefined && { model }), ...(window !== undefined && { window }) };
+        // A log may be of any model. A bare request that names an unknown one is more likely a slip.
+        return use('logged' in subject ? withStandIn(subject, DEFAULT_MODEL) : subject);
+      }),
   );
 }
 
 export interface CaseFile {
   subject: Case;
-  text: string;
+  /** Unless the file is a log. */
+  text?: string;
   planned: Planned;
 }
 
 /** Reads and plans a file that must hold exactly one request or case. */
 export async function readCaseFile(file: string, options: InputOptions, engine: Engine): Promise<CaseFile> {
   let read: CaseFile | undefined;
-  for await (const entry of entriesIn(file)) {
+  for await (const entry of casesOfFile(file, engine)) {
     if (read) throw new InputError('several_entries', {}, { file, line: entry.line });
     read = applyTo(file, entry, options, (subject) => ({
       subject,
-      text: entry.text,
+      text: 'logged' in subject ? undefined : entry.text,
       planned: planCase(subject, engine),
     }));
   }
   const count = read!.planned.denied.filter(({ isNearMatch }) => isNearMatch).length;
   if (count > 0) printWarning(t('blocks.nearMatches', { count }), {});
   return read!;
+}
+
+/** Prints a line for each case of a file. A bad one is reported in its place, and the rest go on. False if any was bad. */
+export async function forEachCase(
+  file: string,
+  options: InputOptions,
+  engine: Engine,
+  describe: (subject: Case, line: number | undefined) => string,
+): Promise<boolean> {
+  let isAllRead = true;
+  for await (const found of casesOfFile(file, engine)) {
+    const line = found.isLine ? found.line : undefined;
+    try {
+      const output = applyTo(file, found, options, (subject) => describe(subject, line));
+      await (options.json ? printLine(output) : printText(output));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      printProblem(error.problem);
+      // In its place, so that line N of the output is still request N.
+      if (options.json && line) await printLine(JSON.stringify({ error: problemText(t, error.problem), line }));
+      isAllRead = false;
+    }
+  }
+  return isAllRead;
 }

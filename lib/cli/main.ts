@@ -8,6 +8,7 @@ import { MAIN_ENDPOINT } from '../server/config';
 import { english as t } from '../wording/catalogue';
 import { assistCommand } from './assist';
 import { capacityCommand } from './capacity';
+import { diagnoseCommand } from './diagnose';
 import { EXIT, printProblem, type ExitCode } from './output';
 import { planCommand } from './plan';
 import { runCommand } from './run';
@@ -52,7 +53,7 @@ function exiting<Arguments extends unknown[]>(
 
 const program = new Command('context-inspector').description(t('tagline')).version(version).exitOverride();
 
-const fileCommand = (name: 'tokens' | 'plan' | 'run' | 'assist'): Command =>
+const fileCommand = (name: 'tokens' | 'diagnose' | 'plan' | 'run' | 'assist'): Command =>
   program
     .command(name)
     .description(t(`cli.commands.${name}`))
@@ -71,6 +72,10 @@ program
   .action(exiting(serveCommand));
 
 fileCommand('tokens').action(exiting(tokensCommand));
+fileCommand('diagnose')
+  .option('--fact <text>', t('cli.options.fact'), (fact: string, facts: string[] = []) => [...facts, fact])
+  .action(exiting(diagnoseCommand));
+
 const helpedCommand = (name: 'plan' | 'run' | 'assist'): Command =>
   fileCommand(name).option('--helper-endpoint <name>', t('cli.options.helperEndpoint'));
 

@@ -1,58 +1,53 @@
 import { planCase, type Engine } from '../assembly/engine';
-import { renderImported } from '../assembly/plan-imported';
+import { countMethodOf, doubtsAbout } from '../assembly/plan-imported';
+import { renderImported } from '../assembly/render-imported';
 import { isImported, type Case } from '../case/case';
-import { InputError } from '../case/input-error';
 import { LAYERS, type Notice } from '../case/plan';
 import { plainText } from '../chat/text';
 import { english as t } from '../wording/catalogue';
-import { noticeText, problemText } from '../wording/sentences';
-import { applyTo, engineFor, entriesIn, type InputOptions } from './input';
-import { EXIT, printLine, printProblem, printText, printWarning, table, type ExitCode } from './output';
+import { noticeText } from '../wording/sentences';
+import { engineFor, forEachCase, type InputOptions } from './input';
+import { EXIT, printWarning, table, type ExitCode } from './output';
 
 interface Counted {
   output: string;
   notices: Notice[];
 }
 
-/** A bad line of a log is reported, and the rest are still counted. */
 export async function tokensCommand(file: string, options: InputOptions): Promise<ExitCode> {
   const engine = await engineFor(options);
-  let exit: ExitCode = EXIT.fine;
   let index = 0;
-  for await (const entry of entriesIn(file)) {
-    const line = entry.isLine ? entry.line : undefined;
-    try {
-      const { output, notices } = applyTo(file, entry, options, (subject) =>
-        options.json ? asJson(subject, engine) : asTable(subject, engine, line, index),
-      );
-      await (options.json ? printLine(output) : printText(output));
-      for (const notice of notices) if (notice.severity !== 'note') printWarning(noticeText(t, notice), { line });
-      index++;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      printProblem(error.problem);
-      // In its place, so that line N of the output is still request N.
-      if (options.json && line) await printLine(JSON.stringify({ error: problemText(t, error.problem), line }));
-      exit = EXIT.unusable;
+  let hasNamedStandIn = options.model !== undefined;
+  const isAllRead = await forEachCase(file, options, engine, (subject, line) => {
+    const { output, notices } = options.json ? asJson(subject, engine) : asTable(subject, engine, line, index++);
+    for (const notice of notices) {
+      const isFirstStandIn = notice.code === 'counted_as' && !hasNamedStandIn;
+      if (notice.severity !== 'note' || notice.code === 'older_behaviour' || isFirstStandIn)
+        printWarning(noticeText(t, notice), { line });
+      hasNamedStandIn ||= isFirstStandIn;
     }
-  }
-  return exit;
+    return output;
+  });
+  return isAllRead ? EXIT.fine : EXIT.unusable;
 }
 
 /** An imported request is only rendered: on a long log, planning each one would cost more than counting it. */
 function rendered(subject: Case, engine: Engine): { text: string; notices: Notice[] } {
   if (isImported(subject)) {
-    const { text, request } = renderImported(subject);
-    return { text: plainText(text), notices: request.notices };
+    const request = renderImported(subject, engine.tokenizer);
+    return { text: plainText(request.text), notices: doubtsAbout(subject, request) };
   }
   const { plan, prompt } = planCase(subject, engine);
   return { text: prompt.text, notices: plan.notices };
 }
 
+/** A call whose prompt is not in the log has no count. */
 function asJson(subject: Case, engine: Engine): Counted {
   const { text, notices } = rendered(subject, engine);
   const { ids } = engine.tokenizer.tokenize(text);
-  return { notices, output: `{"count":${ids.length},"ids":[${ids.join()}],"text":${JSON.stringify(text)}}` };
+  const count = notices.some(({ params }) => params.gap === 'no_messages') ? null : ids.length;
+  const method = countMethodOf(notices) === 'exact' ? '' : ',"count_method":"estimate"';
+  return { notices, output: `{"count":${count},"ids":[${ids.join()}],"text":${JSON.stringify(text)}${method}}` };
 }
 
 /** One request is shown whole; a log gets a row for each. */

@@ -1,9 +1,10 @@
 import { isoDates } from '../case/dates';
+import type { Range } from '../relevance/sentences';
 import { BoundedCache } from '../tokenizer/bounded-cache';
 
 const KOREAN_UNITS: Record<string, number> = { 천: 1e3, 만: 1e4, 천만: 1e7, 억: 1e8 };
 const KOREAN_AMOUNT = /(?<!\d)(?:\d+(?:\.\d+)?\s*(?:천만|천|만|억)\s*)+/g;
-const MAX_EXCERPT_WORDS = 60;
+const AROUND_CHARS = 120;
 
 /** A fact where it stands in a text, with the rest of its sentence. */
 export interface Excerpt {
@@ -18,7 +19,7 @@ function koreanAmount(written: string): string {
 }
 
 /** Without spacing, letter case, Unicode form, or the spelling of dates and amounts. */
-function plainSpelling(text: string): string {
+export function plainSpelling(text: string): string {
   return (
     isoDates(text.normalize('NFKC').toLowerCase())
       .replace(/(?<=\d),(?=\d{3}(?!\d))/g, '')
@@ -43,6 +44,7 @@ function contains(spelled: string, fact: string): boolean {
 /** Finds facts in texts, remembering each text's plain spelling between edits. */
 export class FactFinder {
   private readonly spelled = new BoundedCache<string>(8_000_000);
+  private readonly ranges = new BoundedCache<[Range | undefined]>(2_000_000);
 
   has(text: string, spellings: string[]): boolean {
     return spellings.some((fact) => contains(this.plain(text), this.plain(fact)));
@@ -52,20 +54,43 @@ export class FactFinder {
     return this.spelled.get(text) ?? this.spelled.set(text, plainSpelling(text));
   }
 
+  /** The fewest words of a text that hold the fact, and the sentence that they are in. */
+  private locate(text: string, spellings: string[]): { sentence: Range; match: Range } | undefined {
+    const holds = (part: string): boolean =>
+      spellings.some((fact) => contains(plainSpelling(part), plainSpelling(fact)));
+    const sentences = [...text.matchAll(/(?:[^\n.?!。]|(?<=\d)\.|[.?!。](?!\s))+[.?!。]?/g)];
+    const found = sentences.find(([sentence]) => this.has(sentence, spellings));
+    if (!found) return undefined;
+    const starts = [...found[0].matchAll(/\S+/g)].map(({ index }) => found.index + index);
+    const end = found.index + found[0].length;
+    // Halving, because one line of JSON can be very long.
+    const lastThat = (count: number, test: (step: number) => boolean): number => {
+      let [low, high] = [0, count];
+      while (high - low > 1) {
+        const middle = (low + high) >>> 1;
+        if (test(middle)) low = middle;
+        else high = middle;
+      }
+      return low;
+    };
+    const ends = [end, ...starts.slice(1).reverse()];
+    const to = ends[lastThat(ends.length, (step) => holds(text.slice(starts[0], ends[step])))]!;
+    const from = starts[lastThat(starts.length, (step) => holds(text.slice(starts[step], to)))]!;
+    return { sentence: [starts[0]!, end], match: [from, from + text.slice(from, to).trimEnd().length] };
+  }
+
+  rangeIn(text: string, spellings: string[]): Range | undefined {
+    const key = `${spellings.join('\0')}\0${text}`;
+    return (this.ranges.get(key) ?? this.ranges.set(key, [this.locate(text, spellings)?.match]))[0];
+  }
+
   excerpt(text: string, spellings: string[]): Excerpt | undefined {
-    const holds = (words: string[]): boolean =>
-      spellings.some((fact) => contains(plainSpelling(words.join('')), plainSpelling(fact)));
-    const sentences = text.split(/\n|(?<=\D[.?!。])\s/).map((sentence) => sentence.split(/(?<=\s)/));
-    const words = sentences.find((sentence) => sentence.length <= MAX_EXCERPT_WORDS && holds(sentence));
-    if (!words) return undefined;
-    let [start, end] = [0, words.length];
-    while (holds(words.slice(start + 1, end))) start++;
-    while (holds(words.slice(start, end - 1))) end--;
-    const match = words.slice(start, end).join('');
+    const { sentence, match } = this.locate(text, spellings) ?? {};
+    if (!sentence || !match || match[1] - match[0] > AROUND_CHARS) return undefined;
     return {
-      before: words.slice(0, start).join(''),
-      match: match.trimEnd(),
-      after: match.slice(match.trimEnd().length) + words.slice(end).join(''),
+      before: text.slice(Math.max(sentence[0], match[0] - AROUND_CHARS), match[0]).toWellFormed(),
+      match: text.slice(...match),
+      after: text.slice(match[1], Math.min(sentence[1], match[1] + AROUND_CHARS)).toWellFormed(),
     };
   }
 }

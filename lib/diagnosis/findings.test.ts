@@ -4,7 +4,7 @@ import { withCase } from '../importers/read-input';
 import { caseOf, engine, exampleText } from '../testing/engine';
 import { FactFinder } from './facts';
 import { findingsOf } from './findings';
-import { applyChange } from './fixes';
+import { applyChange } from './change';
 
 const finder = new FactFinder();
 const findings = (subject) => findingsOf(subject, planCase(subject, engine), engine, finder);
@@ -29,16 +29,17 @@ test('the example’s date is traced to its block, and each fix gets it in', () 
     excerpt: { match: '2026년 4월 1일부터' },
   });
   expect(finding.fixes).toMatchObject([
-    { change: { kind: 'cap', cap: 'rag_max', tokens: 663 }, pushesOut: [] },
-    { change: { kind: 'require' }, pushesOut: ['training-howto#1'] },
+    { change: { what: 'cap', where: 'prompt', edits: [{ path: ['budget', 'rag_max'], value: 663 }] }, pushesOut: [] },
+    { change: { what: 'require' }, pushesOut: ['training-howto#1'] },
   ]);
   for (const { change } of finding.fixes)
     expect(findings(applyChange(example, change))).toMatchObject([{ code: 'fact_sent' }]);
 });
 
-test('a fact that only a denied block holds is reported as absent, naming no block', () => {
-  expect(findings({ ...example, expect: { facts: [['연봉 구간']] } })).toEqual([
-    { code: 'fact_absent', severity: 'warning', params: { fact: '연봉 구간' }, fixes: [] },
+test('a fact that only a denied block holds is reported as denied, naming no block and offering no fix', () => {
+  const found = findings({ ...example, expect: { facts: [['연봉 구간']] } });
+  expect(found).toEqual([
+    { code: 'fact_denied', severity: 'warning', params: { fact: '연봉 구간', reason: expect.any(String) }, fixes: [], fact: 0 },
   ]);
 });
 
@@ -54,5 +55,5 @@ test.each([
 ])('every fix for a plan that is not ready makes it ready (%#)', (subject) => {
   const [{ fixes }] = findings(subject);
   expect(fixes).not.toEqual([]);
-  for (const { change } of fixes) expect(planCase(applyChange(subject, change), engine).plan.status).toBe('ready');
+  for (const { change } of fixes.filter((fix) => fix.change.what !== 'replan')) expect(planCase(applyChange(subject, change), engine).plan.status).toBe('ready');
 });

@@ -1,77 +1,100 @@
 import type { Engine, Planned } from '../assembly/engine';
-import { textOf } from '../case/block';
 import { isImported, type Case } from '../case/case';
-import { isAssembled, type Cap, type Decision, type Notice, type Plan } from '../case/plan';
-import type { Excerpt, FactFinder } from './facts';
-import { fixesToInclude, type Change, type Fix } from './fixes';
+import type { NoticeCode } from '../case/codes';
+import type { Outcome } from '../case/logged';
+import type { Notice } from '../case/plan';
+import { checkPrefixCache } from './cache-findings';
+import { fix, inCase } from './change';
+import { checkContamination } from './contamination';
+import { checkBoilerplate, checkDuplicates } from './evidence-findings';
+import { Examination, type Check, type Finding } from './examination';
+import { factFindings } from './fact-findings';
+import type { FactFinder } from './facts';
+import { Inclusion, wantingBlock } from './inclusion';
+import { checkRendering } from './message-findings';
+import { checkCitations, checkCutAnswer, checkError, checkRepetition } from './reply-findings';
+import { checkControlTokens, checkEscapes, checkGarble, checkPlaceholders } from './text-findings';
+import { checkThinkingInHistory, checkThinkingInReply, checkThinkingSwitch } from './thinking-findings';
+import { checkArguments, checkCallInContent, checkFormatWithTools, checkPairing } from './tool-findings';
+import { checkLength, checkTools, checkTruncation, checkWindow } from './window-findings';
 
-export interface Finding extends Notice {
-  fixes: Fix[];
-  excerpt?: Excerpt;
-}
+/** Within a severity, a cause comes before what it leads to. */
+const CHECKS: Check[] = [
+  checkContamination,
+  checkWindow,
+  checkTruncation,
+  checkRendering,
+  checkControlTokens,
+  checkThinkingSwitch,
+  checkRepetition,
+  checkThinkingInReply,
+  checkCallInContent,
+  checkArguments,
+  checkPairing,
+  checkFormatWithTools,
+  checkPlaceholders,
+  checkGarble,
+  checkCutAnswer,
+  checkCitations,
+  checkError,
+  checkTools,
+  checkDuplicates,
+  checkBoilerplate,
+  checkEscapes,
+  checkThinkingInHistory,
+  checkPrefixCache,
+  checkLength,
+];
 
+/** Notices of the plan that a check says more about. */
+const SUPERSEDED: NoticeCode[] = [
+  'request_overflows',
+  'fixed_over_window',
+  'arguments_dropped',
+  'unknown_role',
+  'server_truncates',
+];
 const SEVERITIES: Notice['severity'][] = ['error', 'warning', 'note'];
 /** Each fix costs a new plan, on every keystroke. */
-const MAX_FINDINGS_WITH_FIXES = 3;
+const MAX_BLOCKS_WITH_FIXES = 3;
 
-/** The plan's notices and the fate of each expected fact, worst first. */
-export function findingsOf(subject: Case, planned: Planned, engine: Engine, finder: FactFinder): Finding[] {
-  const { plan, denied } = planned;
-  const deniedAt = new Set(denied.map(({ index }) => index));
-  const blocks = isImported(subject) ? [] : subject.blocks;
-  const indexOf = new Map(blocks.flatMap(({ id }, index) => (deniedAt.has(index) ? [] : [[id, index] as const])));
-  const excluded = plan.decisions.flatMap((decision) =>
-    decision.outcome !== 'kept' && indexOf.has(decision.id)
-      ? [{ decision, text: textOf(blocks[indexOf.get(decision.id)!]!) }]
-      : [],
-  );
+/** The name under which `diagnose` prints a code. */
+export const publicCode = (code: NoticeCode): string => code.replaceAll('_', '-');
 
-  const facts = (subject.expect?.facts ?? []).map((spellings) => traceFact(spellings, planned, excluded, finder));
-  let searches = 0;
-  return [...plan.notices, ...facts]
-    .map((finding): Finding => {
-      const wantsBlock = ['fact_left_out', 'fact_lost', 'required_missing'].includes(finding.code);
-      if (!wantsBlock || isImported(subject) || searches++ >= MAX_FINDINGS_WITH_FIXES) {
-        return { ...finding, fixes: plainChanges(finding, plan).map((change) => ({ change, pushesOut: [] })) };
-      }
-      return { ...finding, fixes: fixesToInclude(subject, indexOf.get(finding.block!)!, plan, engine) };
-    })
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-}
-
-function traceFact(
-  spellings: string[],
-  { prompt }: Planned,
-  excluded: { decision: Decision; text: string }[],
+/** Everything that is wrong with a call, and the fate of each expected fact, worst first. */
+export function findingsOf(
+  subject: Case,
+  planned: Planned,
+  engine: Engine,
   finder: FactFinder,
-): Notice & { excerpt?: Excerpt } {
-  const params = { fact: spellings[0] ?? '' };
-  const sent = prompt.spans.find(
-    ({ layer, start, end }) => layer !== 'template' && finder.has(prompt.text.slice(start, end), spellings),
-  );
-  if (sent)
-    return { code: 'fact_sent', severity: 'note', params: { ...params, id: sent.block ?? '' }, block: sent.block };
-  const holder = excluded.find(({ text }) => finder.has(text, spellings));
-  if (!holder) return { code: 'fact_absent', severity: 'warning', params };
-  const excerpt = finder.excerpt(holder.text, spellings);
-  const { id } = holder.decision;
-  return {
-    code: holder.decision.outcome === 'excluded' ? 'fact_left_out' : 'fact_lost',
-    severity: 'error',
-    params: { fact: excerpt?.match ?? params.fact, id },
-    block: id,
-    excerpt,
-  };
+  ran?: Outcome,
+): Finding[] {
+  const exam = new Examination(subject, planned, engine, ran);
+  const notices = noticeFindings(exam);
+  const isCaveat = ({ code }: Finding): boolean => code === 'log_incomplete';
+  return [
+    ...notices.filter(isCaveat),
+    ...factFindings(exam, finder),
+    ...CHECKS.flatMap((check) => check(exam)),
+    ...notices.filter((notice) => !isCaveat(notice)),
+  ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }
 
-/** Changes that follow from a notice's own arithmetic. */
-function plainChanges({ code, params }: Notice, plan: Plan): Change[] {
-  const excess = Number(params.excess);
-  if (code === 'fixed_over_cap') return [{ kind: 'cap', cap: params.cap as Cap, tokens: Number(params.needed) }];
-  if (code !== 'fixed_over_window' && code !== 'request_overflows') return [];
-  const wider: Change = { kind: 'window', tokens: plan.window + excess };
-  const tokens = plan.output_reserve - excess;
-  return code === 'request_overflows' && !isAssembled(plan) && tokens > 0
-    ? [{ kind: 'output_limit', tokens }, wider]
-    : [wider];
+function noticeFindings({ subject, plan, planned, engine }: Examination): Finding[] {
+  const deniedAt = new Set(planned.denied.map(({ index }) => index));
+  let searches = 0;
+  return plan.notices
+    .filter(({ code }) => !SUPERSEDED.includes(code))
+    .map((notice): Finding => {
+      const { code, params, block } = notice;
+      if (code === 'fixed_over_cap')
+        return {
+          ...notice,
+          fixes: [fix('cap', 'prompt', [inCase(['budget', params.cap!], params.needed)], { tokens: params.needed! })],
+        };
+      if (code !== 'required_missing' || isImported(subject) || searches++ >= MAX_BLOCKS_WITH_FIXES)
+        return { ...notice, fixes: [] };
+      const index = subject.blocks.findIndex(({ id }, at) => id === block && !deniedAt.has(at));
+      return { ...notice, fixes: new Inclusion(subject, plan, engine).fixesFor(wantingBlock(index, block!)) };
+    });
 }

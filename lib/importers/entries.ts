@@ -1,18 +1,36 @@
 import { findNodeAtLocation, parseTree, type ParseError } from 'jsonc-parser';
 import { InputError } from '../case/input-error';
-import { isJsonObject } from '../case/json';
 import { LIMITS } from '../case/limits';
-import { tooLarge, type Entry } from './read-input';
+import type { Tokenizer } from '../tokenizer/tokenizer';
+import { LogReader } from './logs/registry';
+import { isVllmLine, RequestLines } from './logs/vllm-log';
+import { foundIn, tooLarge, type Entry, type Found } from './read-input';
 
 /** How many non-blank lines are looked at to tell JSON Lines from one document. */
 const LINES_TO_DECIDE = 4;
 
-/** Inside one document, a whole object is never followed by another's opening brace: a comma would come between. */
+const OPENS_DOCUMENT = /^\s*(?:<\|im_start\||curl\s|\{|\[\s*(?:[{[]|$))/;
+const OPENS_VALUE = /^\s*[{["]/;
+
+function isWholeValue(line: string): boolean {
+  try {
+    return OPENS_VALUE.test(line) && JSON.parse(line) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** Inside one document, a whole value is never followed by another's opening: a comma would come between. */
 function opensJsonLines(lines: string[]): boolean {
   const [previous = '', latest = ''] = lines.slice(-2);
   const atMargin = lines.length === 2 || !/^\s/.test(previous);
-  const followsBrokenLine = lines.length === 2 && /^\{.*[^[,:\s]\s*$/s.test(previous) && isJsonObject(latest);
-  return followsBrokenLine || (atMargin && isJsonObject(previous) && latest.trimStart().startsWith('{'));
+  const followsBrokenLine =
+    lines.length === 2 &&
+    /^\{.*[^[,:\s]\s*$/s.test(previous) &&
+    latest.trimStart().startsWith('{') &&
+    isWholeValue(latest);
+  const isInPrompt = /^\s*(?:<\|im_start\||curl\s)/.test(lines[0]!);
+  return !isInPrompt && (followsBrokenLine || (atMargin && isWholeValue(previous) && OPENS_VALUE.test(latest)));
 }
 
 export function isJsonLines(lines: string[]): boolean {
@@ -20,24 +38,45 @@ export function isJsonLines(lines: string[]): boolean {
   return opening.some((_, index) => opensJsonLines(opening.slice(0, index + 1)));
 }
 
-/** The entries of a file as it streams in: each line of JSON Lines, or else the whole text. */
+/** The cases of a file as it streams in. */
+export async function* casesIn(bytes: AsyncIterable<Uint8Array>, tokenizer: Tokenizer): AsyncGenerator<Found> {
+  const logs = new LogReader(tokenizer);
+  let isEmpty = true;
+  for await (const entry of entriesOf(bytes)) {
+    const found = foundIn(entry, logs);
+    isEmpty &&= found.length === 0;
+    yield* found;
+  }
+  if (isEmpty) throw new InputError('no_calls');
+}
+
+/** The entries of a file as it streams in: each line of JSON Lines, each request of vLLM's log, or else the whole text. */
 export async function* entriesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Entry> {
   const held: string[] = [];
   const opening: string[] = [];
   let heldChars = 0;
   let isLog = false;
+  let serverLog: RequestLines | undefined;
   let number = 0;
   for await (const batch of lineBatches(bytes)) {
     for (const written of batch) {
       // A fence around what was copied from a chat or an issue. Inside YAML or JSON, one would be indented or quoted.
-      const text = /^```\w*\s*$/.test(written) ? '' : written;
+      const isFence = /^```\w*\s*$/.test(written) && (opening.length === 0 || !/^\s*<\|im_start\|/.test(opening[0]!));
+      const text = isFence ? '' : written;
       number++;
       if (isLog) {
         if (text.trim()) yield { text, line: number, isLine: true };
         continue;
       }
+      // In a prompt or a case, such a line is only quoted.
+      if (!serverLog && !OPENS_DOCUMENT.test(opening[0] ?? '') && !/^\s/.test(text) && isVllmLine(text))
+        serverLog = new RequestLines();
+      if (serverLog) {
+        for (const entry of serverLog.add(text, number)) yield { ...entry, isLine: true };
+        continue;
+      }
       held.push(text);
-      if (text.trim() && opening.push(text) <= LINES_TO_DECIDE) isLog = opensJsonLines(opening);
+      if (text.trim() && opening.length < LINES_TO_DECIDE && opening.push(text)) isLog = opensJsonLines(opening);
       if (isLog)
         yield* held
           .splice(0)
@@ -45,14 +84,19 @@ export async function* entriesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerat
       else if ((heldChars += text.length) > LIMITS.documentBytes) throw tooLarge();
     }
   }
-  if (!isLog) yield* documentEntries(held.join('\n'));
+  if (serverLog) for (const entry of serverLog.take()) yield { ...entry, isLine: true };
+  else if (!isLog) yield* documentEntries(held.join('\n'));
 }
 
 /** A JSON array of requests is read as a log of them. */
 function documentEntries(text: string): Entry[] {
   const errors: ParseError[] = [];
   const items = /^\s*\[\s*\{/.test(text) ? parseTree(text, errors, { disallowComments: true })?.children : undefined;
-  if (!items?.length || errors.length > 0 || !items.some((item) => findNodeAtLocation(item, ['messages'])))
+  if (
+    !items?.length ||
+    errors.length > 0 ||
+    !items.some((item) => ['messages', 'request'].some((key) => findNodeAtLocation(item, [key])))
+  )
     return [{ text, line: 1 }];
   let [line, counted] = [1, 0];
   return items.map(({ offset, length }) => {

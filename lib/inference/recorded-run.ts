@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { parseWith } from '../case/fields';
 import { placing } from '../case/input-error';
+import type { Outcome } from '../case/logged';
 import type { Citable, Plan } from '../case/plan';
 import type { Usage } from '../comparison/usage';
 import type { RunResult } from './run';
@@ -91,4 +92,19 @@ export function recordOf(whole: Plan): RecordedRun['plan'] {
 /** A second request, made after thinking was cut, was paid for too, and we do not have its usage. */
 export function usageOf({ promptCheck, cachedTokens, completionTokens, thinkingCut }: RunResult): Usage {
   return thinkingCut ? {} : { input: promptCheck.serverTokens, cached: cachedTokens, output: completionTokens };
+}
+
+/** A run as findings read a log. One that was stopped, or never reached the model, says nothing. */
+export function outcomeOf(result: RunResult): Outcome | undefined {
+  const { status, error, answer, thinking, toolCalls, finishReason, promptCheck } = result;
+  if (Number(error?.params.status) === 400) return { error: String(error!.params.message) };
+  if (status !== 'done') return undefined;
+  const reply = {
+    content: answer.text,
+    reasoning: thinking.text || undefined,
+    tool_calls: toolCalls.length > 0 ? toolCalls.map((call) => call.function) : undefined,
+    finish_reason: finishReason,
+  };
+  const { input, output } = promptCheck.otherVocabulary ? ({} as Usage) : usageOf(result);
+  return { reply, usage: { input: input ?? undefined, output: output ?? undefined } };
 }

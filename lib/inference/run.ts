@@ -7,6 +7,7 @@ import type { Tokenizer } from '../tokenizer/tokenizer';
 import { continuationBody, extractToolCalls } from './continuation';
 import { checkPrompt, type PromptCheck } from './prompt-check';
 import { openingOf, readReply, type Reply, type ReplyPart } from './reply';
+import type { SCORE_PATH } from './scoring';
 import type { Opening } from './split-text';
 import { Transcript, type Delta, type ReplyToolCall } from './transcript';
 
@@ -14,7 +15,7 @@ export const RUN_PATHS = ['chat/completions', 'completions'] as const;
 export type RunPath = (typeof RUN_PATHS)[number];
 
 /** Posts a body to the model server: through our route in the browser, directly on the command line. */
-export type Send = (path: RunPath, body: string, signal: AbortSignal) => Promise<Response>;
+export type Send = (path: RunPath | typeof SCORE_PATH, body: string, signal: AbortSignal) => Promise<Response>;
 
 export interface RunResult {
   status: 'streaming' | 'done' | 'stopped' | 'failed';

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { isImported, type Case } from '../case/case';
+import { sentModelName } from '../case/edits';
 import type { Problem } from '../case/input-error';
 import type { Plan } from '../case/plan';
 import { findModel } from '../case/models';
@@ -61,4 +63,13 @@ export function disagreementWith(
     window: served.window === plan.window ? undefined : served.window,
   };
   return (found.name ?? found.model ?? found.window) === undefined ? undefined : found;
+}
+
+/** Gives a request that states no window that of the server, if the server has the very model that it names. */
+export function withServedWindow(subject: Case, models: ServedModel[]): Case {
+  if (models.length === 0 || !isImported(subject) || (subject.window ?? subject.logged?.window) !== undefined)
+    return subject;
+  const name = sentModelName(subject);
+  const window = models.find(({ id, root }) => id === name || root === name)?.window;
+  return name !== undefined && window ? { ...subject, window } : subject;
 }

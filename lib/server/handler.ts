@@ -18,6 +18,7 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   server_unreachable: 502,
   server_redirects: 502,
   not_a_stream: 502,
+  no_prompt_logprobs: 502,
   server_idle: 504,
 };
 

@@ -5,6 +5,7 @@ import { InputError, problemOf } from '../case/input-error';
 import { isJsonObject } from '../case/json';
 import { DIGEST_HEADER } from '../inference/route-client';
 import { RUN_PATHS } from '../inference/run';
+import { SCORE_PATH } from '../inference/scoring';
 import type { EndpointStatus } from '../inference/served-models';
 import { MAIN_ENDPOINT, requireEndpoint } from './config';
 import { SESSION_COOKIE, sessionOf } from './guard';
@@ -14,14 +15,15 @@ import { sendUpstream, servedModels } from './upstream';
 
 const SESSION_SECONDS = 30 * 24 * 3600;
 const EXAMPLE_PROMPT = 'hr-assistant';
+const PATHS = [...RUN_PATHS, SCORE_PATH] as const;
 let runsInFlight = 0;
 
 /** Forwards a plan's request to a configured endpoint, and streams the reply back. */
 export const run: Handler = guarded(async (request, config) => {
   const { searchParams } = request.nextUrl;
   const endpoint = requireEndpoint(config, searchParams.get('endpoint') ?? MAIN_ENDPOINT);
-  const path = RUN_PATHS.find((allowed) => allowed === (searchParams.get('path') ?? RUN_PATHS[0]));
-  if (!path) throw new InputError('unknown_path', { known: RUN_PATHS.join(', ') });
+  const path = PATHS.find((allowed) => allowed === (searchParams.get('path') ?? RUN_PATHS[0]));
+  if (!path) throw new InputError('unknown_path', { known: PATHS.join(', ') });
   if (!request.headers.get('content-type')?.startsWith('application/json')) throw new InputError('not_json_request');
   if (runsInFlight >= config.maxRuns) throw new InputError('too_many_runs', { limit: config.maxRuns });
 

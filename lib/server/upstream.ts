@@ -4,6 +4,7 @@ import https from 'node:https';
 import { InputError, problemOf } from '../case/input-error';
 import { streamingBody } from '../chat/streaming';
 import type { RunPath } from '../inference/run';
+import { logprobsOf, SCORE_PATH } from '../inference/scoring';
 import { servedModelsOf, type ServedModel } from '../inference/served-models';
 import { errorMessageOf, errorOf } from '../inference/server-error';
 import type { Endpoint } from './config';
@@ -11,6 +12,8 @@ import type { Endpoint } from './config';
 const DISCOVERY_TIMEOUT_MS = 4000;
 const SHORT_KEY_CHARS = 12;
 const MAX_PLAIN_BODY_BYTES = 2 ** 20;
+/** Scores take about 80 bytes for each token of the prompt. */
+const MAX_SCORES_BYTES = 2 ** 27;
 
 interface Call {
   signal?: AbortSignal;
@@ -60,13 +63,13 @@ function withoutKey(text: string, { apiKey }: Endpoint): string {
   return text.replaceAll(apiKey, (key, at: number) => (key.length < SHORT_KEY_CHARS && isInsideWord(at) ? key : '***'));
 }
 
-async function plainBody(message: IncomingMessage): Promise<unknown> {
+async function plainBody(message: IncomingMessage, maxBytes = MAX_PLAIN_BODY_BYTES): Promise<unknown> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
     for await (const chunk of message) {
       chunks.push(chunk);
-      if ((bytes += chunk.length) > MAX_PLAIN_BODY_BYTES) return undefined;
+      if ((bytes += chunk.length) > maxBytes) return undefined;
     }
     return JSON.parse(Buffer.concat(chunks).toString());
   } catch {
@@ -84,7 +87,8 @@ async function failure(message: IncomingMessage, endpoint: Endpoint): Promise<Re
 }
 
 /** Posts a body and gives back the server's stream. Aborting the signal or cancelling the stream hangs up on it. */
-export async function sendUpstream(endpoint: Endpoint, path: RunPath, body: string, options: Call): Promise<Response> {
+export async function sendUpstream(endpoint: Endpoint, path: RunPath | typeof SCORE_PATH, body: string, options: Call): Promise<Response> {
+  if (path === SCORE_PATH) return score(endpoint, body, options);
   const message = await call(endpoint, path, streamingBody(body), options);
   if (message.statusCode !== 200 || !message.headers['content-type']?.includes('text/event-stream'))
     return failure(message, endpoint);
@@ -114,6 +118,15 @@ export async function sendUpstream(endpoint: Endpoint, path: RunPath, body: stri
       'x-accel-buffering': 'no',
     },
   });
+}
+
+/** Passes on the numbers alone. */
+async function score(endpoint: Endpoint, body: string, options: Call): Promise<Response> {
+  const message = await call(endpoint, 'completions', body, options);
+  if (message.statusCode !== 200) return failure(message, endpoint);
+  const logprobs = logprobsOf(await plainBody(message, MAX_SCORES_BYTES));
+  if (!logprobs) throw new InputError('no_prompt_logprobs');
+  return Response.json(logprobs);
 }
 
 export async function servedModels(endpoint: Endpoint): Promise<ServedModel[]> {

@@ -1,8 +1,9 @@
 // Turns the engine's codes into sentences, for the screen and the command line alike.
 import type { Params } from '../case/codes';
 import type { Place, Problem } from '../case/input-error';
-import type { Cap, Check, Citation, Decision, HelperReport, Notice, OverflowReport, Plan } from '../case/plan';
+import type { Cap, Check, Citation, Decision, HelperReport, Layer, Notice, OverflowReport, Plan } from '../case/plan';
 import type { WindowStep } from '../comparison/what-if';
+import type { Change, Fix } from '../diagnosis/change';
 import type { HelperFailure } from '../inference/assist';
 import type { RunResult } from '../inference/run';
 import type { Translate } from './catalogue';
@@ -37,10 +38,15 @@ export function problemText(t: Translate, problem: Problem): string {
 }
 
 function worded(t: Translate, params: Params, nameOf: NameOf): Params {
-  const named = ['by', 'of', 'turn', 'id'].flatMap((key) =>
+  const named = ['by', 'of', 'turn', 'id', 'last'].flatMap((key) =>
     key in params ? [[key, nameOf(String(params[key]))]] : [],
   );
-  return { ...params, ...Object.fromEntries(named), ...('cap' in params && { cap: t(`limits.${params.cap as Cap}`) }) };
+  return {
+    ...params,
+    ...Object.fromEntries(named),
+    ...('cap' in params && { cap: t(`limits.${params.cap as Cap}`) }),
+    ...('layer' in params && { layer: t(`layers.${params.layer as Layer}`) }),
+  };
 }
 
 export function reasonText(
@@ -147,3 +153,8 @@ export function windowStepText(t: Translate, step: WindowStep, previous?: Window
 export function citationText(t: Translate, { name, verdict, block = '' }: Citation, nameOf: NameOf = String): string {
   return t(`citations.${verdict}`, { name, block: nameOf(block) });
 }
+
+export const changeText = (t: Translate, { what, params }: Change): string => t(`fixes.what.${what}`, params);
+
+export const pushesOutText = (t: Translate, { change, pushesOut }: Fix, nameOf: NameOf): string =>
+  t('fixes.pushesOut', { fix: changeText(t, change), first: nameOf(pushesOut[0]!), others: pushesOut.length - 1 });

@@ -1,5 +1,6 @@
 // What the screen needs to know of each block, whichever kind of case it is in.
 import type { Planned } from '../assembly/engine';
+import { canSplit, type ImportedBlock } from '../assembly/imported-blocks';
 import { fixedId } from '../assembly/layout';
 import { isKind, textOf, type Block, type TurnMessage } from '../case/block';
 import { isImported, type AssembledCase, type Case } from '../case/case';
@@ -22,6 +23,7 @@ export type BlockName =
   | { kind: 'part'; part: PromptLayer | 'question' | 'steps' }
   | { kind: 'turn'; number: number }
   | { kind: 'message'; role: string; number: number }
+  | { kind: 'piece'; role: string; number: number; piece: string }
   | { kind: 'given'; text: string };
 
 export interface BlockView {
@@ -36,6 +38,8 @@ export interface BlockView {
   characters: number;
   preview: string;
   fields: Field[];
+  /** Where it starts in an imported message that can be split. */
+  part?: { message: string; start: number };
   /** Where its tokens start; for an excluded block, where they would have. */
   atToken: number;
 }
@@ -48,7 +52,7 @@ interface Sent {
   tokenEnd: number;
 }
 
-type Described = Pick<BlockView, 'id' | 'name' | 'index' | 'fields'> & { text: string };
+type Described = Pick<BlockView, 'id' | 'name' | 'index' | 'fields' | 'part'> & { text: string };
 
 const PREVIEW_CHARS = 160;
 
@@ -72,16 +76,7 @@ export function blockViews(subject: Case, { plan, prompt, denied, imported }: Pl
 
   const deniedAt = new Set(denied.map(({ index }) => index));
   const described: Described[] = isImported(subject)
-    ? imported!.blocks.map(({ id, label, text, path }) =>
-        path[0] === 'tools'
-          ? { id, text, name: { kind: 'given', text: label }, fields: [{ path, isJson: true }] }
-          : {
-              id,
-              text,
-              name: { kind: 'message', role: label, number: path[1] + 1 },
-              fields: [{ path: [...path, 'content'] }],
-            },
-      )
+    ? imported!.blocks.map(importedBlock)
     : [
         ...promptParts(subject).filter(({ id }) => sent.has(id) || isEditedOrAsked(subject, id)),
         ...caseBlocks(subject.blocks, deniedAt),
@@ -105,6 +100,19 @@ export function blockViews(subject: Case, { plan, prompt, denied, imported }: Pl
   const rank = ({ decision, layer, index = 0 }: BlockView): number =>
     !decision || isSent(decision) ? Infinity : layer === 'history' ? index : decision.order;
   return views.sort((a, b) => a.atToken - b.atToken || (rank(a) === rank(b) ? 0 : rank(a) - rank(b)));
+}
+
+function importedBlock({ id, label: role, text, path, marker, start, whole }: ImportedBlock): Described {
+  if (path[0] === 'tools') return { id, text, name: { kind: 'given', text: role }, fields: [{ path, isJson: true }] };
+  const number = path[1] + 1;
+  const name: BlockName =
+    id === whole.id
+      ? { kind: 'message', role, number }
+      : marker
+        ? { kind: 'given', text: marker.replace(/^#+ /, '') }
+        : { kind: 'piece', role, number, piece: id.slice(whole.id.length + 1) };
+  const part = canSplit(whole) ? { message: whole.id, start } : undefined;
+  return { id, text, name, part, fields: [{ path: [...path, 'content'] }] };
 }
 
 /** A part that was edited down to nothing must stay in the list, or it could not be edited back. */

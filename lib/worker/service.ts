@@ -1,26 +1,34 @@
 import { createEngine, planCase, type Engine } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
 import type { Block } from '../case/block';
-import { isImported, type Case } from '../case/case';
+import { isImported, type Case, type ImportedCase } from '../case/case';
 import { caseText } from '../case/case-text';
+import type { NoticeCode } from '../case/codes';
 import { looksLikeJson } from '../case/document';
+import { sentModelName } from '../case/edits';
 import { problemOf, type Problem } from '../case/input-error';
 import { LIMITS } from '../case/limits';
-import type { Plan } from '../case/plan';
+import { citablesOf, type Plan } from '../case/plan';
 import type { PromptFile } from '../case/prompt';
 import { shrinkingWindow, stuffedPlan, type WindowStep } from '../comparison/what-if';
+import { variantsOf, type Variant } from '../diagnosis/ablation';
+import { applyChange, type Change } from '../diagnosis/change';
+import { changeDiff } from '../diagnosis/change-diff';
 import { FactFinder } from '../diagnosis/facts';
-import { entriesOf } from '../importers/entries';
 import { readBlocks } from '../importers/read-blocks';
-import { tooLarge, withCase, type Entry } from '../importers/read-input';
+import { tooLarge, withCase } from '../importers/read-input';
+import { replanned } from '../importers/replan';
 import { runHelperSteps, type AssistOptions, type HelperFailure } from '../inference/assist';
-import { readRecordedRuns, type RecordedRun } from '../inference/recorded-run';
+import { effectsOn, type Effect } from '../inference/attribution';
+import { readRecordedRuns, recordOf, type RecordedRun } from '../inference/recorded-run';
 import { sendThroughRoute } from '../inference/route-client';
-import { Run, type RunResult } from '../inference/run';
+import { Run, type RunOptions, type RunResult } from '../inference/run';
 import type { EndpointStatus } from '../inference/served-models';
+import { verdictOn, type Verdict } from '../inference/trial';
 import { spell, type SpelledTokens } from '../tokenizer/spell';
 import type { Tokenizer } from '../tokenizer/tokenizer';
-import { inspect, type Inspection } from './inspection';
+import { casesOfBlob, completed, rowOf, type CallRow, type Surroundings } from './calls';
+import { inspect, type Inspection, type Ran } from './inspection';
 
 /** Errors lose their fields on the way out of a worker, so they travel as values. */
 export type Outcome<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: Problem };
@@ -28,11 +36,29 @@ export type Outcome<Value> = { value: Value; problem?: undefined } | { value?: u
 export interface Opened {
   subject: Case;
   inspection: Inspection;
-  /** The file holds further requests, which were not opened. */
+  /** Its position among the cases of the file. */
+  index: number;
+  /** The file holds other cases too. */
   hasMore: boolean;
   runs: RecordedRun[];
   /** The file's text, when it is YAML. */
   yaml?: string;
+}
+
+interface OpenOptions {
+  wanted?: number;
+  isExample?: boolean;
+}
+
+export interface Preview {
+  diff: string;
+  /** The input's tokens with the change made. */
+  tokens: number;
+}
+
+export interface Trial {
+  run: RecordedRun;
+  verdict: Verdict;
 }
 
 export interface WhatIf {
@@ -42,6 +68,10 @@ export interface WhatIf {
 
 /** Often enough to read along, seldom enough that a fast model does not flood the page. */
 const PROGRESS_INTERVAL_MS = 60;
+/** The page sorts and charts all the rows again with each batch. */
+const LISTING_INTERVAL_MS = 400;
+/** A file that starts with more is not a log. */
+const MAX_BAD_OPENING_LINES = 100;
 
 /** What the page asks of the worker. */
 export class InspectorService {
@@ -49,7 +79,9 @@ export class InspectorService {
   private readonly finder = new FactFinder();
   private stopper?: AbortController;
   private helperStopper?: AbortController;
+  private experimentStopper?: AbortController;
   private latestWhatIf = 0;
+  private latestListing = 0;
 
   constructor(
     tokenizer: Promise<Tokenizer>,
@@ -62,24 +94,124 @@ export class InspectorService {
     return this.attempt((engine) => void (engine.prompts = new PromptLibrary(files)));
   }
 
-  /** Reads and plans a file's first entry. `model` counts a request that names a model we do not know. */
-  open(file: Blob, model?: string, isExample = false): Promise<Outcome<Opened>> {
+  /** Reads and plans the wanted case of a file, or else the first that can be read. */
+  open(file: Blob, around: Surroundings, { wanted, isExample }: OpenOptions = {}): Promise<Outcome<Opened>> {
     return this.attempt(async (engine) => {
-      const entries: Entry[] = [];
-      for await (const entry of entriesOf(chunksOf(file))) if (entries.push(entry) === 2) break;
-      const { text } = entries[0]!;
-      return withCase(entries[0]!, ({ recorded_runs, ...read }) => {
-        const subject: Case = { ...read, ...(model && { model }) };
-        if (isExample && !isImported(subject)) subject.prompt = engine.prompts.asShipped(subject.prompt);
-        return {
-          subject,
-          inspection: inspect(subject, engine, this.finder),
-          hasMore: entries.length > 1,
-          runs: readRecordedRuns(recorded_runs),
-          yaml: looksLikeJson(text) ? undefined : text,
-        };
-      });
+      let opened: Opened | undefined;
+      let firstError: unknown;
+      let index = -1;
+      for await (const found of casesOfBlob(file, engine)) {
+        if (opened) return { ...opened, hasMore: true };
+        if (++index < (wanted ?? 0)) continue;
+        try {
+          opened = found.use(({ recorded_runs, ...read }) => {
+            const subject = completed(read, around);
+            if (isExample && !isImported(subject)) subject.prompt = engine.prompts.asShipped(subject.prompt);
+            return {
+              subject,
+              index,
+              inspection: inspect(subject, engine, this.finder),
+              hasMore: index > 0,
+              runs: readRecordedRuns(recorded_runs),
+              yaml: looksLikeJson(found.text) || 'logged' in subject ? undefined : found.text,
+            };
+          });
+        } catch (error) {
+          firstError ??= error;
+          if (wanted !== undefined || index >= MAX_BAD_OPENING_LINES) break;
+        }
+      }
+      if (!opened) throw firstError;
+      return opened;
     });
+  }
+
+  /** Diagnoses every call of a file. It lets edits through between batches, and gives way to a newer listing. */
+  listCalls(file: Blob, around: Surroundings, onRows: (rows: CallRow[]) => Promise<void>): Promise<Outcome<void>> {
+    const own = ++this.latestListing;
+    return this.attempt(async (engine) => {
+      const rows: CallRow[] = [];
+      let [index, pausedAtMs, sentAtMs] = [0, performance.now(), 0];
+      try {
+        for await (const found of casesOfBlob(file, engine)) {
+          if (own !== this.latestListing) return;
+          rows.push(rowOf(found, index++, around, engine, this.finder));
+          if (performance.now() - pausedAtMs < PROGRESS_INTERVAL_MS) continue;
+          const isDue = pausedAtMs - sentAtMs > LISTING_INTERVAL_MS;
+          if (isDue) sentAtMs = pausedAtMs;
+          await (isDue ? onRows(rows.splice(0)) : new Promise((resolve) => setTimeout(resolve)));
+          pausedAtMs = performance.now();
+        }
+      } finally {
+        await onRows(rows);
+      }
+    });
+  }
+
+  stopListing(): void {
+    this.latestListing++;
+  }
+
+  replan(subject: ImportedCase, under: string | undefined): Promise<Outcome<Case>> {
+    return this.attempt((engine) => {
+      const prompt = under === undefined ? undefined : engine.prompts.resolve(under).prompt;
+      const made = replanned(subject, planCase(subject, engine), prompt);
+      return (planCase(made, engine), made);
+    });
+  }
+
+  preview(subject: Case, change: Change): Promise<Outcome<Preview>> {
+    return this.attempt((engine) => ({
+      diff: changeDiff(subject, change),
+      tokens: planCase(applyChange(subject, change), engine).plan.input_tokens,
+    }));
+  }
+
+  /** One run of a case, judged. `code` is the finding that it should be free of. */
+  trial(subject: Case, endpoint: string, code: NoticeCode): Promise<Outcome<Trial>> {
+    const { signal } = (this.experimentStopper = new AbortController());
+    return this.attempt(async (engine) => {
+      const planned = planCase(subject, engine);
+      const { plan, prompt } = planned;
+      const startedAtMs = Date.now();
+      const result = await new Run(plan, prompt, this.runOptions(engine, endpoint, signal)).finish();
+      return {
+        run: { startedAtMs, endpoint, plan: recordOf(plan), citables: citablesOf(plan), result },
+        verdict: verdictOn(result, code, { subject, planned, engine, finder: this.finder }),
+      };
+    });
+  }
+
+  /** How many blocks an attribution would take out, and put in. */
+  ablations(subject: Case): Promise<Outcome<Record<Variant['change'], number>>> {
+    return this.attempt((engine) => {
+      const variants = variantsOf(subject, planCase(subject, engine), engine);
+      const added = variants.filter(({ change }) => change === 'added').length;
+      return { added, removed: variants.length - added };
+    });
+  }
+
+  attribute(
+    subject: Case,
+    { endpoint, answers, addsBlocks }: { endpoint: string; answers: string[]; addsBlocks: boolean },
+    onEffect: (effect: Effect) => Promise<void>,
+  ): Promise<Outcome<void>> {
+    const { signal } = (this.experimentStopper = new AbortController());
+    return this.attempt(async (engine) => {
+      const planned = planCase(subject, engine);
+      const variants = variantsOf(subject, planned, engine).filter(({ change }) => addsBlocks || change === 'removed');
+      const send = sendThroughRoute(this.origin, endpoint);
+      try {
+        for await (const effect of effectsOn(planned, { model: sentModelName(subject), answers, variants, send, signal }))
+          await onEffect(effect);
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+    });
+  }
+
+  stopExperiment(): void {
+    this.experimentStopper?.abort();
   }
 
   /** A case that can be planned, from the editor's text. */
@@ -135,8 +267,8 @@ export class InspectorService {
     this.helperStopper?.abort();
   }
 
-  inspect(subject: Case): Promise<Outcome<Inspection>> {
-    return this.attempt((engine) => inspect(subject, engine, this.finder));
+  inspect(subject: Case, ran?: Ran): Promise<Outcome<Inspection>> {
+    return this.attempt((engine) => inspect(subject, engine, this.finder, ran));
   }
 
   async bytesOf(ids: number[]): Promise<number[][]> {
@@ -158,13 +290,7 @@ export class InspectorService {
     onProgress: (result: RunResult) => void,
   ): Promise<RunResult> {
     const { signal } = (this.stopper = new AbortController());
-    const { tokenizer } = await this.engine;
-    const run = new Run(plan, prompt, {
-      tokenizer,
-      signal,
-      send: sendThroughRoute(this.origin, endpoint),
-      nowMs: () => performance.now(),
-    });
+    const run = new Run(plan, prompt, this.runOptions(await this.engine, endpoint, signal));
     let timer: ReturnType<typeof setTimeout> | undefined;
     onProgress(run.result());
     const result = await run.finish(() => {
@@ -181,6 +307,10 @@ export class InspectorService {
     this.stopper?.abort();
   }
 
+  private runOptions({ tokenizer }: Engine, endpoint: string, signal: AbortSignal): RunOptions {
+    return { tokenizer, signal, send: sendThroughRoute(this.origin, endpoint), nowMs: () => performance.now() };
+  }
+
   private async attempt<Value>(work: (engine: Engine) => Value | Promise<Value>): Promise<Outcome<Value>> {
     try {
       return { value: await work(await this.engine) };
@@ -190,9 +320,3 @@ export class InspectorService {
   }
 }
 
-/** Safari's streams cannot be iterated. */
-async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
-  const chunkBytes = 2 ** 20;
-  for (let start = 0; start < file.size; start += chunkBytes)
-    yield new Uint8Array(await file.slice(start, start + chunkBytes).arrayBuffer());
-}
