@@ -34,7 +34,7 @@ program
   .command('live')
   .argument('[url]', 'the base URL of a server that is already running; none is started then')
   .option('--shared <folder>', 'also send the conformance requests of this folder', sharedFolder)
-  .option('--only <file>', 'render, scripted, generation or helpers')
+  .option('--only <file>', 'render, scripted, generation, helpers or diagnosis')
   .option('--record', 'write the replies to lib/testing/fixtures')
   .action((url: string | undefined, { shared, only, record }: { shared?: string; only?: string; record?: boolean }) =>
     vitest('live', only, {

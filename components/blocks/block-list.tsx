@@ -136,7 +136,7 @@ function Heading({ layer, plan }: { layer?: Layer; plan: Plan }): ReactNode {
 }
 
 function BlockLine({
-  block: { id, name, decision, tokens, characters, preview },
+  block: { id, name, decision, tokens, characters, preview, part },
   nameOf,
 }: {
   block: BlockView;
@@ -153,7 +153,9 @@ function BlockLine({
         {decision?.required && (
           <Pin role="img" aria-label={t('blocks.required')} className="size-3 shrink-0 text-muted" />
         )}
-        <span className="min-w-0 flex-1 truncate text-xs text-muted">{name.kind === 'message' && preview}</span>
+        <span className="min-w-0 flex-1 truncate text-xs text-muted">
+          {(name.kind === 'message' || part) && (name.kind === 'given' ? preview.replace(name.text, '') : preview)}
+        </span>
         {decision && decision.reason !== 'as_sent' && <OutcomeBadge decision={decision} />}
         <span title={rate} className="min-w-8 shrink-0 text-right">
           {tokens === null ? t('none') : format.number(tokens)}

@@ -29,11 +29,23 @@ export default memo(function CallsChart({ rows }: { rows: CallRow[] }): ReactNod
   if (data.length === 0) return null;
   return (
     <figure className="shrink-0 pb-2">
-      <BarChart responsive title={t('calls.chart')} data={data} width="100%" height={140} margin={{ top: 6, right: 16 }}>
+      <BarChart
+        responsive
+        title={t('calls.chart')}
+        data={data}
+        width="100%"
+        height={140}
+        margin={{ top: 6, right: 16 }}
+      >
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis {...AXIS} dataKey="name" minTickGap={24} />
         <YAxis {...AXIS} width={60} tickCount={3} tickFormatter={number} />
-        <Tooltip {...TOOLTIP} formatter={number} cursor={{ fill: 'var(--color-sunken)' }} wrapperStyle={{ zIndex: 1 }} />
+        <Tooltip
+          {...TOOLTIP}
+          formatter={number}
+          cursor={{ fill: 'var(--color-sunken)' }}
+          wrapperStyle={{ zIndex: 1 }}
+        />
         {layers.map((layer) => (
           <Bar
             key={layer}

@@ -21,7 +21,9 @@ const COLUMNS = 'grid grid-cols-[44px_minmax(0,1fr)_104px_minmax(0,1fr)] items-c
 const ERROR_WEIGHT = 100;
 
 const weightOf = ({ findings, problem }: CallRow): number =>
-  problem ? Number.MAX_SAFE_INTEGER : findings.reduce((sum, { severity }) => sum + (severity === 'error' ? ERROR_WEIGHT : 1), 0);
+  problem
+    ? Number.MAX_SAFE_INTEGER
+    : findings.reduce((sum, { severity }) => sum + (severity === 'error' ? ERROR_WEIGHT : 1), 0);
 
 /** Each as it is sorted when first chosen. */
 const ORDERS = {
@@ -137,7 +139,10 @@ function Row({ row, longest }: { row: CallRow; longest: number }): ReactNode {
         <span aria-hidden className="flex h-1.5 overflow-hidden rounded-full">
           {layers &&
             LAYERS.map((layer) => (
-              <span key={layer} style={{ width: `${(100 * layers[layer]) / longest}%`, background: layerColour(layer) }} />
+              <span
+                key={layer}
+                style={{ width: `${(100 * layers[layer]) / longest}%`, background: layerColour(layer) }}
+              />
             ))}
         </span>
       </span>

@@ -45,7 +45,13 @@ export const DetailsPane = memo(function DetailsPane({ inspection }: { inspectio
     ),
   );
   const results = tool_results.filter((report) => report.id === view.id);
-  const faces = { text: true, split: !!view.part, fields: !!block, changes: revisions.length > 0, encodings: results.length > 0 };
+  const faces = {
+    text: true,
+    split: !!view.part,
+    fields: !!block,
+    changes: revisions.length > 0,
+    encodings: results.length > 0,
+  };
   const face = faces[wanted] ? wanted : 'text';
   const choices = (Object.keys(faces) as Face[])
     .filter((each) => faces[each])

@@ -37,7 +37,10 @@ export function SplitEditor({ view, views }: { view: BlockView; views: BlockView
         <Select
           label={t('split.layer')}
           value={layer}
-          choices={LAYERS.filter((each) => each !== 'template').map((value) => ({ value, label: t(`layers.${value}`) }))}
+          choices={LAYERS.filter((each) => each !== 'template').map((value) => ({
+            value,
+            label: t(`layers.${value}`),
+          }))}
           onChange={(chosen) => cutInto(segments.with(place, { start, layer: chosen as Layer }), place)}
         />
         <Button disabled={place === 0} onClick={() => cutInto(segments.toSpliced(place, 1), place - 1)}>

@@ -14,6 +14,7 @@ import { Badge, SEVERITY_TONES } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { editFacts } from './fact-form';
 import type { Previewed } from './fix-dialog';
+import { WindowForm } from './window-form';
 
 interface FindingItemProps extends ReturnType<typeof useBlocks> {
   finding: Finding;
@@ -61,6 +62,7 @@ export function FindingItem({ finding, subject, byId, nameOf, offersHelpers, onP
       <p className="wrap-anywhere text-muted">
         {noticeText(t, finding, nameOf)} {decision && reasonText(t, decision, nameOf)}
       </p>
+      {(code === 'window_assumed' || finding.params.certainty === 'assumed') && <WindowForm />}
       {suggestions.length > 0 && (
         <p className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
           {t('findings.nearMatches')}
@@ -82,7 +84,8 @@ export function FindingItem({ finding, subject, byId, nameOf, offersHelpers, onP
           const { change } = fix;
           const look = rank === 0 ? 'primary' : 'plain';
           const preview = (): void => onPreview({ subject, fix, code });
-          if (change.what === 'replan') return isImported(subject) && <ReplanButton key={rank} look={look} subject={subject} />;
+          if (change.what === 'replan')
+            return isImported(subject) && <ReplanButton key={rank} look={look} subject={subject} />;
           return (
             <span key={rank} className="flex max-w-full items-center gap-0.5">
               <Button

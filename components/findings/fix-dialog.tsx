@@ -25,7 +25,13 @@ const MAX_LINES = 400;
 const MAX_LINE_CHARS = 2000;
 const LINE_LOOKS: Record<string, string> = { '+': 'bg-good-soft text-good', '-': 'bg-bad-soft text-bad' };
 
-export function FixDialog({ subject, fix, code, nameOf, onClose }: Previewed & { nameOf: NameOf; onClose(): void }): ReactNode {
+export function FixDialog({
+  subject,
+  fix,
+  code,
+  nameOf,
+  onClose,
+}: Previewed & { nameOf: NameOf; onClose(): void }): ReactNode {
   const t = useTranslations();
   const { change } = fix;
   const before = useCase((state) => state.inspection!.plan.input_tokens);
@@ -52,7 +58,9 @@ export function FixDialog({ subject, fix, code, nameOf, onClose }: Previewed & {
             {line.length > MAX_LINE_CHARS ? `${line.slice(0, MAX_LINE_CHARS).toWellFormed()}…` : line}
           </span>
         ))}
-        {lines.length > MAX_LINES && <span className="px-3">{t('fixes.moreLines', { count: lines.length - MAX_LINES })}</span>}
+        {lines.length > MAX_LINES && (
+          <span className="px-3">{t('fixes.moreLines', { count: lines.length - MAX_LINES })}</span>
+        )}
       </pre>
       <div className="flex items-center gap-2">
         <p className="mr-auto text-muted">

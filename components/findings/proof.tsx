@@ -57,7 +57,9 @@ export function Proof({ subject, change, code }: { subject: Case; change: Change
           onChange={(count) => setRepeats(Number(count))}
         />
         <Button disabled={!isRunning && !chosen?.models} onClick={isRunning ? stop : () => start(prove)}>
-          {isRunning ? t('cancelAt', { done: trials.length, total: 2 * repeats }) : t('proof.start', { calls: 2 * repeats })}
+          {isRunning
+            ? t('cancelAt', { done: trials.length, total: 2 * repeats })
+            : t('proof.start', { calls: 2 * repeats })}
         </Button>
       </div>
       {trials.length > 0 && (
@@ -85,11 +87,17 @@ function Column({ side, trials }: { side: Side; trials: Trial[] }): ReactNode {
         const calls = result.toolCalls.map((call) => t('run.toolCall', { name: call.function.name }));
         const reply = [result.answer.text.trim(), ...calls].filter(Boolean).join('\n');
         return (
-          <p key={index} tabIndex={0} className="max-h-32 overflow-y-auto rounded-lg border px-2.5 py-1.5 whitespace-pre-wrap">
+          <p
+            key={index}
+            tabIndex={0}
+            className="max-h-32 overflow-y-auto rounded-lg border px-2.5 py-1.5 whitespace-pre-wrap"
+          >
             <Badge tone={TONES[verdict]} className="mr-1.5">
               {t(`proof.verdicts.${verdict}`)}
             </Badge>
-            {result.error ? causeText(t, result.error) : reply || t('run.empty.answer', { finish: result.finishReason ?? 'none' })}
+            {result.error
+              ? causeText(t, result.error)
+              : reply || t('run.empty.answer', { finish: result.finishReason ?? 'none' })}
           </p>
         );
       })}

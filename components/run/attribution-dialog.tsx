@@ -36,9 +36,18 @@ export default function AttributionDialog({ subject, inspection, answer, onClose
   const [addsBlocks, setAddsBlocks] = useState(true);
   const [counts, setCounts] = useState({ removed: 0, added: 0 });
   const [effects, setEffects] = useState<Effect[]>([]);
-  const [scored, setScored] = useState<{ columns: (typeof ANSWERS)[number][]; total: number }>({ columns: [], total: 0 });
+  const [scored, setScored] = useState<{ columns: (typeof ANSWERS)[number][]; total: number }>({
+    columns: [],
+    total: 0,
+  });
   const [problem, setProblem] = useState<Problem>();
-  useEffect(() => void inspector().ablations(subject).then(({ value }) => value && setCounts(value)), [subject]);
+  useEffect(
+    () =>
+      void inspector()
+        .ablations(subject)
+        .then(({ value }) => value && setCounts(value)),
+    [subject],
+  );
 
   const filled = ANSWERS.filter((name) => texts[name].trim());
   const variants = counts.removed + (addsBlocks ? counts.added : 0);
@@ -67,7 +76,11 @@ export default function AttributionDialog({ subject, inspection, answer, onClose
       </div>
       <div className="flex items-center gap-2">
         {counts.added > 0 && (
-          <CheckField label={t('attribution.adds', { count: counts.added })} checked={addsBlocks} onChange={setAddsBlocks} />
+          <CheckField
+            label={t('attribution.adds', { count: counts.added })}
+            checked={addsBlocks}
+            onChange={setAddsBlocks}
+          />
         )}
         <Button
           look="primary"
@@ -88,7 +101,9 @@ export default function AttributionDialog({ subject, inspection, answer, onClose
       {ranked.length > 0 && (
         <table className="w-full table-fixed">
           <caption className="caption-bottom pt-2 text-left text-xs text-muted">
-            {!isRunning && effects.length < scored.total && t('attribution.partial', { done: effects.length, total: scored.total })}{' '}
+            {!isRunning &&
+              effects.length < scored.total &&
+              t('attribution.partial', { done: effects.length, total: scored.total })}{' '}
             {t('attribution.legend')}
           </caption>
           <thead className="text-left text-xs text-muted">
@@ -118,7 +133,9 @@ export default function AttributionDialog({ subject, inspection, answer, onClose
                   </button>
                   {change === 'added' && <Badge tone="neutral">{t('attribution.notSent')}</Badge>}
                 </td>
-                {support?.map((nats, index) => <Support key={index} nats={nats} largest={sizeOf(ranked[0]!)} />)}
+                {support?.map((nats, index) => (
+                  <Support key={index} nats={nats} largest={sizeOf(ranked[0]!)} />
+                ))}
                 {refusal && (
                   <td colSpan={scored.columns.length} className="text-xs text-muted">
                     {causeText(t, refusal)}

@@ -6,7 +6,15 @@ import { Callout } from '../ui/badge';
 const TEXT = 'max-h-48 overflow-y-auto wrap-anywhere whitespace-pre-wrap';
 
 /** What the log recorded, as it recorded it. */
-export function LoggedCall({ logged, isAsLogged, isOpen }: { logged: Logged; isAsLogged: boolean; isOpen: boolean }): ReactNode {
+export function LoggedCall({
+  logged,
+  isAsLogged,
+  isOpen,
+}: {
+  logged: Logged;
+  isAsLogged: boolean;
+  isOpen: boolean;
+}): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const { source, reply, usage, error, retrieved = [] } = logged;
@@ -30,7 +38,11 @@ export function LoggedCall({ logged, isAsLogged, isOpen }: { logged: Logged; isA
         </Callout>
       )}
       {reply?.reasoning && (
-        <p tabIndex={0} title={t('run.thinking')} className={`${TEXT} max-h-24! rounded-lg bg-sunken px-2 py-1 text-muted`}>
+        <p
+          tabIndex={0}
+          title={t('run.thinking')}
+          className={`${TEXT} max-h-24! rounded-lg bg-sunken px-2 py-1 text-muted`}
+        >
           {reply.reasoning.trim()}
         </p>
       )}
@@ -50,7 +62,8 @@ export function LoggedCall({ logged, isAsLogged, isOpen }: { logged: Logged; isA
           <summary className="cursor-pointer">{t('logged.retrieved', { count: retrieved.length })}</summary>
           {retrieved.map(({ id, source: from, score, text }, index) => (
             <p key={index} tabIndex={0} className={`${TEXT} mt-1.5 text-muted`}>
-              <b className="font-semibold text-ink">{from ?? id}</b> {score !== undefined && format.number(score)} {text}
+              <b className="font-semibold text-ink">{from ?? id}</b> {score !== undefined && format.number(score)}{' '}
+              {text}
             </p>
           ))}
         </details>

@@ -16,7 +16,13 @@ import { HowToStart, ServerDisagreement } from './server-notes';
 
 const AttributionDialog = dynamic(() => import('./attribution-dialog'), { ssr: false });
 
-export const RunPanel = memo(function RunPanel({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
+export const RunPanel = memo(function RunPanel({
+  inspection,
+  subject,
+}: {
+  inspection: Inspection;
+  subject: Case;
+}): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const { runs, shownId, liveId } = useRuns();
@@ -69,7 +75,12 @@ export const RunPanel = memo(function RunPanel({ inspection, subject }: { inspec
         )}
       </div>
       {isAttributing && (
-        <AttributionDialog subject={subject} inspection={inspection} answer={answer ?? ''} onClose={() => setAttributing(false)} />
+        <AttributionDialog
+          subject={subject}
+          inspection={inspection}
+          answer={answer ?? ''}
+          onClose={() => setAttributing(false)}
+        />
       )}
     </Panel>
   );

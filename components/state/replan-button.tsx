@@ -15,7 +15,10 @@ import { openNew } from './opening';
 import { usePromptFiles } from './server-queries';
 
 /** Opens an imported request as a new case that the assembler plans. The imported one stays as it is. */
-export function ReplanButton({ subject, ...look }: ComponentProps<typeof Button> & { subject: ImportedCase }): ReactNode {
+export function ReplanButton({
+  subject,
+  ...look
+}: ComponentProps<typeof Button> & { subject: ImportedCase }): ReactNode {
   const t = useTranslations();
   const [under, setUnder] = useState('');
   const [problem, setProblem] = useState<Problem>();
@@ -33,7 +36,10 @@ export function ReplanButton({ subject, ...look }: ComponentProps<typeof Button>
         <Select
           label={t('replan.under')}
           value={under}
-          choices={[{ value: '', label: t('replan.windowOnly') }, ...references.map((value) => ({ value, label: value }))]}
+          choices={[
+            { value: '', label: t('replan.windowOnly') },
+            ...references.map((value) => ({ value, label: value })),
+          ]}
           onChange={setUnder}
         />
         <Button look="primary" onClick={replan}>

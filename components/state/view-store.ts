@@ -2,7 +2,17 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Layer } from '@/lib/case/plan';
 
-export const TABS = ['calls', 'tokens', 'decisions', 'steps', 'budget', 'whatIf', 'capacity', 'request', 'yaml'] as const;
+export const TABS = [
+  'calls',
+  'tokens',
+  'decisions',
+  'steps',
+  'budget',
+  'whatIf',
+  'capacity',
+  'request',
+  'yaml',
+] as const;
 export type Tab = (typeof TABS)[number];
 
 export const SIDES = ['blocks', 'policies'] as const;

@@ -44,7 +44,10 @@ export function CaseSettings({
         choices={MODELS.map(({ id }) => ({ value: id, label: shortName(id) }))}
         onChange={(id) => edit((current) => withModel(current, id))}
       />
-      <WindowSetting window={subject.window ?? ((isImported(subject) && subject.logged?.window) || model.window)} model={model} />
+      <WindowSetting
+        window={subject.window ?? ((isImported(subject) && subject.logged?.window) || model.window)}
+        model={model}
+      />
       {!isImported(subject) && <PromptSetting subject={subject} resolved={plan.prompt} />}
       <Select
         label={t('thinking')}
@@ -113,8 +116,10 @@ export function PromptSetting({ subject, resolved }: { subject: AssembledCase; r
   const t = useTranslations('settings');
   const files = usePromptFiles().data ?? [];
   const isInline = typeof subject.prompt !== 'string' || subject.prompt.includes(':');
-  const choices = promptsForCases(files, resolved)
-    .map((file) => ({ value: referenceOf(file), label: `${file.name} ${file.version}` }));
+  const choices = promptsForCases(files, resolved).map((file) => ({
+    value: referenceOf(file),
+    label: `${file.name} ${file.version}`,
+  }));
   return (
     <>
       <Select

@@ -24,7 +24,9 @@ const FOR_ASSEMBLED: Tab[] = ['steps', 'whatIf'];
 export function MainTabs({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
   const t = useTranslations('tabs');
   const hasLog = useLog((state) => state.file !== undefined);
-  const tabs = TABS.filter((name) => (name === 'calls' ? hasLog : !isImported(subject) || !FOR_ASSEMBLED.includes(name)));
+  const tabs = TABS.filter((name) =>
+    name === 'calls' ? hasLog : !isImported(subject) || !FOR_ASSEMBLED.includes(name),
+  );
   const tab = useView((state) => (tabs.includes(state.tab) ? state.tab : 'tokens'));
   const views: Record<Tab, ReactNode> = {
     calls: <CallsView />,

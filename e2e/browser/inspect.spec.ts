@@ -174,9 +174,8 @@ for (const [what, give, message] of [
   });
 }
 
-test('a request for an alias opens once a model is chosen', async ({ page }) => {
+test('a request for an alias opens at once, counted with the chosen model and labelled so', async ({ page }) => {
   await paste(page, JSON.stringify(request('Hi', { model: 'hr-bot' })));
-  await button(page, 'Open with this model').click();
   await expect(totals(page)).toHaveText('9 input of 40,960');
   await expect(page.getByText('Estimate', { exact: true })).toBeVisible();
 });

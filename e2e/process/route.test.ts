@@ -151,3 +151,14 @@ describe('beyond loopback', () => {
     );
   });
 });
+
+test('a scoring call goes to completions unstreamed, and only the numbers come back', async () => {
+  const { request, exchanges: scores } = recording('vllm-scores');
+  model.replay(scores);
+  const logprobs = JSON.parse(await text(await call({ path: '/api/run?path=score', body: request })));
+  expect(model.received).toMatchObject([{ path: '/v1/completions', body: request }]);
+  expect(logprobs.slice(0, 3)).toEqual([0, -9.95599365234375, -13.570157051086426]);
+
+  model.replay({ ...scores[0], body: '{"choices": [{"text": "x"}]}' });
+  expect(await text(await call({ path: '/api/run?path=score', body: request }))).toContain('no_prompt_logprobs');
+});

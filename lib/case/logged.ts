@@ -75,3 +75,18 @@ export function loggedOutcome({ request, logged }: { request: string; logged?: L
   if (!logged || !(logged.reply ?? logged.usage ?? logged.error)) return undefined;
   return logged.request_digest === undefined || logged.request_digest === requestDigestOf(request) ? logged : undefined;
 }
+
+/** The field by which a retrieved document belongs to someone other than the asker. */
+export const otherOwnerOf = (document: Retrieved, logged: Logged): 'user' | 'session' | undefined =>
+  (['user', 'session'] as const).find((field) => document[field] && logged[field] && document[field] !== logged[field]);
+
+/** The retrieved documents that a prompt lacks and may have. */
+export function unsentDocuments(logged: Logged = {}, sent: string): { id: string; title: string; text: string }[] {
+  const squeezed = (written: string): string => written.normalize('NFC').replace(/\s+/g, '');
+  const prompt = logged.retrieved ? squeezed(sent) : '';
+  return (logged.retrieved ?? []).flatMap((document, index) =>
+    document.text && !otherOwnerOf(document, logged) && !prompt.includes(squeezed(document.text))
+      ? { id: `retrieved-${index + 1}`, title: document.source ?? document.id, text: document.text }
+      : [],
+  );
+}

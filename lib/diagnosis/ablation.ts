@@ -3,6 +3,7 @@
 import type { Engine, Planned } from '../assembly/engine';
 import { isKind, textOf } from '../case/block';
 import { isImported, type Case } from '../case/case';
+import { unsentDocuments } from '../case/logged';
 import { isSent, type Layer } from '../case/plan';
 
 export interface Variant {
@@ -47,11 +48,10 @@ function additions(subject: Case, { plan, prompt, denied }: Planned, { neutralis
     return { block, layer, change: 'added', splices: [{ start: at, end: at, text: written }] };
   };
   if (isImported(subject))
-    return (subject.logged?.retrieved ?? []).flatMap(({ id, source, text }, index) =>
-      text && !prompt.text.includes(text.trim())
-        ? { ...adding(`retrieved-${index + 1}`, 'evidence', text), name: source ?? id }
-        : [],
-    );
+    return unsentDocuments(subject.logged, prompt.text).map(({ id, title, text }) => ({
+      ...adding(id, 'evidence', text),
+      name: title,
+    }));
   const deniedAt = new Set(denied.map(({ index }) => index));
   const permitted = new Map(subject.blocks.flatMap((block, index) => (deniedAt.has(index) ? [] : [[block.id, block]])));
   return plan.decisions.flatMap((decision) => {

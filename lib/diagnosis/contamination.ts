@@ -1,6 +1,7 @@
 // Context of another user or session that reached the model.
 import { isKind, textOf } from '../case/block';
 import { isImported } from '../case/case';
+import { otherOwnerOf } from '../case/logged';
 import { finding, type Check, type Examination } from './examination';
 
 /** A shorter text may be in two people's contexts by chance. */
@@ -16,11 +17,9 @@ interface Foreign {
 function foreignTexts({ subject, planned }: Examination): Foreign[] {
   if (isImported(subject)) {
     const { logged = {} } = subject;
-    return (logged.retrieved ?? []).flatMap(({ text, ...document }) => {
-      const owner = (['user', 'session'] as const).find(
-        (field) => document[field] && logged[field] && document[field] !== logged[field],
-      );
-      return owner && text ? { text, owner } : [];
+    return (logged.retrieved ?? []).flatMap((document) => {
+      const owner = otherOwnerOf(document, logged);
+      return owner && document.text ? { text: document.text, owner } : [];
     });
   }
   const deniedAt = new Set(planned.denied.map(({ index }) => index));

@@ -39,7 +39,13 @@ test('the example’s date is traced to its block, and each fix gets it in', () 
 test('a fact that only a denied block holds is reported as denied, naming no block and offering no fix', () => {
   const found = findings({ ...example, expect: { facts: [['연봉 구간']] } });
   expect(found).toEqual([
-    { code: 'fact_denied', severity: 'warning', params: { fact: '연봉 구간', reason: expect.any(String) }, fixes: [], fact: 0 },
+    {
+      code: 'fact_denied',
+      severity: 'warning',
+      params: { fact: '연봉 구간', reason: expect.any(String) },
+      fixes: [],
+      fact: 0,
+    },
   ]);
 });
 
@@ -55,5 +61,6 @@ test.each([
 ])('every fix for a plan that is not ready makes it ready (%#)', (subject) => {
   const [{ fixes }] = findings(subject);
   expect(fixes).not.toEqual([]);
-  for (const { change } of fixes.filter((fix) => fix.change.what !== 'replan')) expect(planCase(applyChange(subject, change), engine).plan.status).toBe('ready');
+  for (const { change } of fixes.filter((fix) => fix.change.what !== 'replan'))
+    expect(planCase(applyChange(subject, change), engine).plan.status).toBe('ready');
 });

@@ -6,8 +6,7 @@ import { fix } from './change';
 import { finding, offered, quoted, type Check, type Examination, type Pointer } from './examination';
 import { escapesIn, garbleIn, placeholdersIn, withoutEscapes, withoutMojibake, type Hit } from './text-faults';
 
-const SCANS = { placeholders: placeholdersIn, garble: garbleIn, escapes: escapesIn };
-type Scan = keyof typeof SCANS;
+type Scan = 'placeholders' | 'garble' | 'escapes';
 
 /** Every block is looked at again on every keystroke. */
 const scanned = new BoundedCache<Record<Scan, Hit[]>>(8_000_000);

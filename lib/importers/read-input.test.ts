@@ -95,9 +95,9 @@ test.each([
   [`format: 2\nanything: new`, 'line 1, column 9, format: This case is in format 2'],
   ['title: T\nrequest: \'{"a" 1}\'', 'line 2, column 10, request: Not valid JSON'],
   ['layers:\n  persona: P', 'This is a prompt file.'],
-  ['name,age\nKim,30', 'This is neither a chat-completions request nor a case file.'],
+  ['name,age\nKim,30', 'This is not a request, a log, a curl command'],
   ['{"name": "package"}', 'This has neither “messages”'],
-  ['[{"role": "user"}]', 'This is a list'],
+  ['[{"name": "Kim"}]', 'This is a list'],
   [`${CASE}extra: &loop [*loop]`, 'nested more than 200 levels'],
   [
     `${CASE}a0: &a0 [x]\n${Array.from({ length: 9 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`).join('\n')}`,

@@ -1,9 +1,11 @@
 // Turns a request as it was sent into a case whose evidence, tools and turns the assembler may choose among.
 import type { Planned } from '../assembly/engine';
 import type { ImportedBlock } from '../assembly/imported-blocks';
+import { kinshipOf } from '../assembly/render-imported';
 import { parseCase, type AssembledCase, type ImportedCase } from '../case/case';
 import { isRecord } from '../case/fields';
 import { toPlain } from '../case/json';
+import { unsentDocuments } from '../case/logged';
 import type { Prompt } from '../case/prompt';
 import { citedAs } from '../chat/segments';
 
@@ -12,18 +14,21 @@ type Node = Record<string, unknown>;
 const DEFAULT_RESERVE = 1024;
 const SAMPLING = ['temperature', 'top_p', 'top_k', 'min_p', 'presence_penalty', 'seed'];
 
+/** The usual format would print our own ids where the titles go. */
+const UNTITLED = { evidence_format: 'template', evidence_template: '[{n}] {text}' };
+
 const joined = (blocks: ImportedBlock[]): string =>
   blocks
     .map(({ text }) => text.trim())
     .filter(Boolean)
     .join('\n\n');
-const squeezed = (text: string): string => text.replace(/\s+/g, '');
 
 /** Without its marker, as the evidence format writes one of its own. */
 function documentOf({ id, text, marker = '' }: ImportedBlock): Node {
   const body = text.trim().startsWith(marker) ? text.trim().slice(marker.length) : text;
   const bare = marker.startsWith('<') ? body.replace(/(?:<\/\w+>\s*){1,2}$/, '') : body;
-  return { id, kind: 'document', title: citedAs(marker).names[0], text: bare.trim() || text };
+  const title = citedAs(marker).names.find((name) => !/^\D{0,10}\d{1,3}$/.test(name));
+  return { id, kind: 'document', title, text: bare.trim() || text };
 }
 
 function messageOf({ whole }: ImportedBlock, written: Node): Node {
@@ -32,7 +37,7 @@ function messageOf({ whole }: ImportedBlock, written: Node): Node {
 }
 
 /** `under` lends its budget and policies. The request's own instructions stay. */
-export function replanned(subject: ImportedCase, { plan, imported }: Planned, under?: Prompt): AssembledCase {
+export function replanned(subject: ImportedCase, { plan, prompt, imported }: Planned, under?: Prompt): AssembledCase {
   const { blocks, request } = imported!;
   const body = toPlain(imported!.body) as Node;
   const writtenAt = ({ path: [list, index] }: ImportedBlock): Node => (body[list] as Node[])[index]!;
@@ -54,19 +59,12 @@ export function replanned(subject: ImportedCase, { plan, imported }: Planned, un
     else turns.at(-1)!.push(message);
   }
 
-  const sent = squeezed(parts.map(({ text }) => text).join(''));
-  const { retrieved = [], user, session } = subject.logged ?? {};
-  const unsent = retrieved
-    .filter(({ text }) => text && !sent.includes(squeezed(text)))
-    .map(({ score: _score, id, ...document }, index) => ({
-      ...document,
-      id: `retrieved-${index + 1}`,
-      title: id,
-      kind: 'document',
-    }));
+  const unsent = unsentDocuments(subject.logged, prompt.text).map((document) => ({ ...document, kind: 'document' }));
   const tools = blocks
     .filter(({ path }) => path[0] === 'tools')
     .map((block) => ({ id: block.id, kind: 'tool', definition: writtenAt(block) }));
+  const documents = inLayers('evidence').map(documentOf);
+  const hasTitles = documents.some(({ title }) => title);
   const instructions = loose.filter(({ layer }) => !['evidence', 'question', 'rules'].includes(layer));
   const texts = Object.entries({ persona: joined(instructions), rules: joined(inLayers('rules')) });
   // A layer is a template and logged text is not, so text with braces goes in as a variable.
@@ -78,22 +76,22 @@ export function replanned(subject: ImportedCase, { plan, imported }: Planned, un
 
   const made = {
     model: plan.model,
-    served_as: request.model === plan.model ? undefined : request.model,
+    served_as:
+      request.model === plan.model || kinshipOf(subject, request.model) === 'foreign' ? undefined : request.model,
     window: plan.window,
     thinking: plan.thinking,
     sampling: Object.fromEntries(SAMPLING.flatMap((name) => (body[name] == null ? [] : [[name, body[name]]]))),
     prompt: {
       budget: under?.budget ?? { response_reserve: Math.min(reserve, plan.window >> 1) },
-      policies: under?.policies,
+      policies: { ...(!hasTitles && UNTITLED), ...under?.policies },
       response_format: isRecord(body.response_format) ? body.response_format : undefined,
       layers: Object.fromEntries(layers),
     },
     variables: variables.length > 0 ? Object.fromEntries(variables) : undefined,
-    asker: (user ?? session) && { user, session },
     question: joined(inLayers('question')),
     steps: steps.length > 0 ? steps : undefined,
     blocks: [
-      ...inLayers('evidence').map(documentOf),
+      ...documents,
       ...unsent,
       ...tools,
       ...turns.map((messages, index) => ({ id: `turn-${index + 1}`, kind: 'history', messages })),

@@ -10,7 +10,9 @@ export const scoringBody = (model: string | undefined, prompt: string): string =
   JSON.stringify({ model, prompt, max_tokens: 1, prompt_logprobs: 0, add_special_tokens: false });
 
 const scoredSchema = z.object({
-  choices: z.array(z.object({ prompt_logprobs: z.array(maybe(z.record(z.string(), z.object({ logprob: z.number() })))) })),
+  choices: z.array(
+    z.object({ prompt_logprobs: z.array(maybe(z.record(z.string(), z.object({ logprob: z.number() })))) }),
+  ),
 });
 
 /** One for each token. The first has none, and counts as certain. Undefined when the server gives no such scores. */

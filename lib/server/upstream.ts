@@ -87,7 +87,12 @@ async function failure(message: IncomingMessage, endpoint: Endpoint): Promise<Re
 }
 
 /** Posts a body and gives back the server's stream. Aborting the signal or cancelling the stream hangs up on it. */
-export async function sendUpstream(endpoint: Endpoint, path: RunPath | typeof SCORE_PATH, body: string, options: Call): Promise<Response> {
+export async function sendUpstream(
+  endpoint: Endpoint,
+  path: RunPath | typeof SCORE_PATH,
+  body: string,
+  options: Call,
+): Promise<Response> {
   if (path === SCORE_PATH) return score(endpoint, body, options);
   const message = await call(endpoint, path, streamingBody(body), options);
   if (message.statusCode !== 200 || !message.headers['content-type']?.includes('text/event-stream'))

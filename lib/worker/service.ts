@@ -202,7 +202,13 @@ export class InspectorService {
       const variants = variantsOf(subject, planned, engine).filter(({ change }) => addsBlocks || change === 'removed');
       const send = sendThroughRoute(this.origin, endpoint);
       try {
-        for await (const effect of effectsOn(planned, { model: sentModelName(subject), answers, variants, send, signal }))
+        for await (const effect of effectsOn(planned, {
+          model: sentModelName(subject),
+          answers,
+          variants,
+          send,
+          signal,
+        }))
           await onEffect(effect);
       } catch (error) {
         if (!signal.aborted) throw error;
@@ -319,4 +325,3 @@ export class InspectorService {
     }
   }
 }
-

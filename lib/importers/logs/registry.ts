@@ -40,12 +40,10 @@ export class LogReader {
   callsIn(value: unknown): Call[] | undefined {
     const found = this.find(value);
     for (const retrieval of found ?? []) if (!isCall(retrieval)) this.remember(retrieval);
-    return found
-      ?.filter(isCall)
-      .map((call) => ({
-        ...call,
-        retrieved: call.retrieved ?? (call.isTrace ? this.retrieved.get(call.trace) : undefined),
-      }));
+    return found?.filter(isCall).map((call) => ({
+      ...call,
+      retrieved: call.retrieved ?? (call.isTrace ? this.retrieved.get(call.trace) : undefined),
+    }));
   }
 
   private find(value: unknown): (Call | Retrieval)[] | undefined {
