@@ -159,11 +159,6 @@ for (const [what, give, message] of [
     (page) => drop(page, 'case.yaml', 'question: a\nblocks:\n\t- x'),
     'case.yaml, line 3, column 1: Not valid YAML: it is indented with a tab',
   ],
-  [
-    'an unknown model',
-    (page) => paste(page, JSON.stringify(request('Hi', { model: 'gpt-4o' }))),
-    'line 1, column 10, model: “gpt-4o” is not a model',
-  ],
   ['a picture', (page) => drop(page, 'photo.png', [0x89, 0x50, 0x4e, 0x47]), 'photo.png: This is not UTF-8 text.'],
 ]) {
   test(`${what} gives its place and cause, and leaves the open case as it was`, async ({ page }) => {

@@ -103,10 +103,11 @@ function endOf(text: string, { starts, end }: Evidence, wantsQuestion: boolean):
   const from = start + marker.length;
   const isPieceItself = (heading: string): boolean =>
     starts.some((piece) => piece.marker.startsWith('#')) && heading.length > 0;
+  const bodyStart = text.length - text.slice(from).trimStart().length;
   const stops = [
     ...matchesOf(text, QUESTION),
     ...matchesOf(text, HEADING).filter(
-      ({ 0: heading, index }) => !isPieceItself(heading) && /\S\s*\n\n$/.test(text.slice(from, index)),
+      ({ 0: heading, index }) => !isPieceItself(heading) && index > bodyStart && text.endsWith('\n\n', index),
     ),
   ];
   // “Q:” also opens the lines of an FAQ, so of several only the last is the user's.
