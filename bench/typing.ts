@@ -25,6 +25,7 @@ async function typeAndScroll(
 ): Promise<{ times: number[]; longTasks: number }> {
   await page.getByRole('button', { name: 'Open or paste' }).click();
   await page
+    .getByRole('dialog')
     .locator('input[type=file]')
     .setInputFiles({ name: 'long.json', mimeType: 'application/json', buffer: Buffer.from(JSON.stringify(input)) });
   await page.getByRole('button', { name: 'long.json' }).waitFor();

@@ -56,6 +56,7 @@ export function RunReport({ run, isLive, isCurrent }: RunReportProps): ReactNode
         {[
           shortName(plan.model),
           plan.prompt,
+          plan.prompt_digest && t('run.promptDigest', { digest: plan.prompt_digest.slice(0, DIGEST_CHARS) }),
           t('run.digest', { digest: plan.digest?.slice(0, DIGEST_CHARS) ?? '' }),
           result.fingerprint,
         ]

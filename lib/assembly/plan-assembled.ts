@@ -104,6 +104,7 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
     digest: request && digestOf(request),
     model: model.id,
     prompt: resolved.reference,
+    prompt_digest: resolved.digest,
     thinking: settings.thinking,
     task: settings.task,
     input_tokens: prompt.ids.length,

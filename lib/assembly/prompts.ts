@@ -1,4 +1,5 @@
 import type { AssembledCase } from '../case/case';
+import { digestOf } from '../case/digest';
 import { readDocument, within } from '../case/document';
 import { parseWith } from '../case/fields';
 import { InputError, placing, type Place } from '../case/input-error';
@@ -9,6 +10,8 @@ export interface ResolvedPrompt {
   prompt: Prompt;
   /** NAME@VERSION, unless the prompt is inline. */
   reference?: string;
+  /** SHA-256 of the file, whichever line endings it was checked out with. */
+  digest?: string;
   placeOf(layer: PromptLayer, lineInLayer: number): Place;
 }
 
@@ -59,6 +62,10 @@ export class PromptLibrary {
     return typeof prompt === 'string' && textOf(prompt) !== textOf(SHIPPED + prompt) ? SHIPPED + prompt : prompt;
   }
 
+  nameOf(reference: string): string {
+    return this.find(reference).name;
+  }
+
   private find(reference: string): PromptFile {
     const [name, version] = reference
       .normalize('NFC')
@@ -97,6 +104,7 @@ export class PromptLibrary {
         return {
           prompt: within(document, () => parseWith(promptSchema, document.value)),
           reference: referenceOf(source),
+          digest: digestOf(source.text.replaceAll('\r\n', '\n')),
           placeOf: (layer, line) => ({ file, path: ['layers', layer], ...document.placeOf(['layers', layer], line) }),
         };
       },

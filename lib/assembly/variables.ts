@@ -7,7 +7,7 @@ export type Slot = (typeof SLOTS)[number];
 
 export const isSlot = (name: string | undefined): name is Slot => SLOTS.some((slot) => slot === name);
 
-const ENGINE_NAMES = new Set([...SLOTS, 'question', 'current_datetime']);
+export const ENGINE_NAMES = new Set<string>([...SLOTS, 'question', 'current_datetime']);
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 /** Dates are read off `now` as it is written, so they are those of its own time zone. */

@@ -184,6 +184,8 @@ export interface Plan {
   model: string;
   /** NAME@VERSION, for a prompt from the prompts folder. */
   prompt?: string;
+  /** SHA-256 of that prompt's file. */
+  prompt_digest?: string;
   thinking: boolean;
   /** The task by which thinking was chosen. */
   task?: Task;

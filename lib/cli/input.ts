@@ -78,6 +78,19 @@ export async function readCaseFile(file: string, options: InputOptions, engine: 
   return read!;
 }
 
+/** Every case of a file. The first that cannot be used ends it. */
+export async function mapCases<Result>(
+  file: string,
+  options: InputOptions,
+  engine: Engine,
+  use: (subject: Case, line: number | undefined) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for await (const found of casesOfFile(file, engine))
+    results.push(applyTo(file, found, options, (subject) => use(subject, found.isLine ? found.line : undefined)));
+  return results;
+}
+
 /** Prints a line for each case of a file. A bad one is reported in its place, and the rest go on. False if any was bad. */
 export async function forEachCase(
   file: string,

@@ -8,7 +8,9 @@ import { MAIN_ENDPOINT } from '../server/config';
 import { english as t } from '../wording/catalogue';
 import { assistCommand } from './assist';
 import { capacityCommand } from './capacity';
+import { compareCommand } from './compare';
 import { diagnoseCommand } from './diagnose';
+import { lintCommand } from './lint';
 import { EXIT, printProblem, type ExitCode } from './output';
 import { planCommand } from './plan';
 import { runCommand } from './run';
@@ -53,11 +55,11 @@ function exiting<Arguments extends unknown[]>(
 
 const program = new Command('context-inspector').description(t('tagline')).version(version).exitOverride();
 
-const fileCommand = (name: 'tokens' | 'diagnose' | 'plan' | 'run' | 'assist'): Command =>
+const fileCommand = (name: 'tokens' | 'diagnose' | 'plan' | 'run' | 'assist' | 'compare'): Command =>
   program
     .command(name)
     .description(t(`cli.commands.${name}`))
-    .argument('<file>', t('cli.options.file'))
+    .argument(name === 'compare' ? '<file...>' : '<file>', t('cli.options.file'))
     .option('--model <name>', t('cli.options.countModel'))
     .option('--window <tokens>', t('cli.options.window'), whole)
     .option('--prompts <dir>', t('cli.options.prompts'))
@@ -91,6 +93,21 @@ helpedCommand('run')
   .option('--rates <input,cached,output>', t('cli.options.rates'), rates)
   .action(exiting(runCommand));
 helpedCommand('assist').action(exiting(assistCommand));
+
+fileCommand('compare')
+  .requiredOption('--a <prompt>', t('cli.options.a'))
+  .requiredOption('--b <prompt>', t('cli.options.b'))
+  .option('--run', t('cli.options.runBoth'))
+  .option('--endpoint <name>', t('cli.options.endpoint'), MAIN_ENDPOINT)
+  .action(exiting(compareCommand));
+
+program
+  .command('lint')
+  .description(t('cli.commands.lint'))
+  .argument('[dir]', t('cli.options.prompts'))
+  .option('--prompts <dir>', t('cli.options.prompts'))
+  .option('--json', t('cli.options.json'))
+  .action(exiting(lintCommand));
 
 program
   .command('capacity')

@@ -62,14 +62,14 @@ export async function runCommand(file: string, options: RunOptions): Promise<Exi
     printProblem(problemOf(error));
     review.cost = null;
   }
-  if (options.json) await printLine(JSON.stringify({ ...asJson(result, plan), ...review }, null, 2));
+  if (options.json) await printLine(JSON.stringify({ ...runAsJson(result, plan), ...review }, null, 2));
   else await printResult(result, plan, review);
   if (result.error) printProblem(result.error);
   if (result.error?.code === 'server_unreachable') console.error(t('cli.howToStart', { command: vllmCommand(plan) }));
   return result.status === 'done' ? EXIT.fine : EXIT.checkFailed;
 }
 
-function asJson(result: RunResult, plan: Plan): object {
+export function runAsJson(result: RunResult, plan: Plan): object {
   const { thinking, answer, promptCheck, error } = result;
   const rounded = (value: number | undefined): number | null =>
     value === undefined ? null : Math.round(value * 10) / 10;
@@ -93,6 +93,7 @@ function asJson(result: RunResult, plan: Plan): object {
     tokens_per_second: rounded(result.tokensPerSecond),
     digest: plan.digest,
     prompt: plan.prompt,
+    prompt_digest: plan.prompt_digest,
     error: error ? causeText(t, error) : result.status === 'stopped' ? t('run.stopped') : undefined,
     error_code: error?.code,
   };

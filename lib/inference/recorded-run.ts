@@ -35,6 +35,7 @@ const runSchema = z.object({
   plan: z.looseObject({
     model: z.string(),
     prompt: maybeText,
+    prompt_digest: maybeText,
     digest: maybeText,
     thinking: z.boolean(),
     input_tokens: z.number(),

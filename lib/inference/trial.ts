@@ -10,17 +10,24 @@ import type { RunResult } from './run';
 
 export type Verdict = 'passed' | 'failed' | 'error';
 
-/** A run passes if it ends by itself with a reply that holds each expected fact, and the finding is not raised again. */
+/** A run passes if it ends by itself, with a reply that holds each expected fact. */
+export function verdictOnFacts(result: RunResult, { expect }: Case, finder: FactFinder): Verdict {
+  if (result.status !== 'done') return 'error';
+  const { answer, toolCalls, finishReason } = result;
+  const isWhole = finishReason !== 'length' && (answer.text.trim() !== '' || toolCalls.length > 0);
+  return isWhole && (expect?.facts ?? []).every((spellings) => finder.has(answer.text, spellings))
+    ? 'passed'
+    : 'failed';
+}
+
+/** The same, and its reply must not raise the finding again. */
 export function verdictOn(
   result: RunResult,
   code: NoticeCode,
   { subject, planned, engine, finder }: { subject: Case; planned: Planned; engine: Engine; finder: FactFinder },
 ): Verdict {
-  if (result.status !== 'done') return 'error';
-  const { answer, toolCalls, finishReason } = result;
-  const facts = subject.expect?.facts ?? [];
-  const isWhole = finishReason !== 'length' && (answer.text.trim() !== '' || toolCalls.length > 0);
-  if (!isWhole || !facts.every((spellings) => finder.has(answer.text, spellings))) return 'failed';
+  const verdict = verdictOnFacts(result, subject, finder);
+  if (verdict !== 'passed') return verdict;
   const raises = (outcome: Outcome | undefined): boolean =>
     findingsOf(subject, planned, engine, finder, outcome).some((finding) => finding.code === code);
   // What is raised with no reply at all is about the prompt, and would fail the old side whatever the model said.

@@ -38,6 +38,8 @@ export interface HelperEndpoint {
 export interface Assembler {
   /** Pure: the same case gives the same request, byte for byte, as in the workbench. */
   plan(input: CaseInput): Plan;
+  /** The `NAME@VERSION` that the prompt's release file gives this request. The file is read on each call. */
+  released(name: string, requestId: string): Promise<string>;
   /** Runs the helper steps that the plan is waiting for, and returns the case with their answers in it. */
   assist(input: CaseInput, endpoint: HelperEndpoint): Promise<CaseFields>;
   citations(answer: string, plan: Plan): Citation[];

@@ -1,14 +1,17 @@
 // What `import … from 'context-inspector'` gives an application.
+import path from 'node:path';
 import { planCase } from '../assembly/engine';
 import { parseCase, type Case } from '../case/case';
-import { InputError } from '../case/input-error';
+import { InputError, placing } from '../case/input-error';
 import { citablesOf } from '../case/plan';
-import { installedEngine } from '../cli/installation';
+import { installedEngine, promptsFolder } from '../cli/installation';
 import { costOf as exactCostOf } from '../comparison/cost';
+import { readRelease, RELEASE_FILE, releasedVersion } from '../comparison/release';
 import { citationsIn } from '../diagnosis/citations';
 import { withCase } from '../importers/read-input';
 import { runHelperSteps } from '../inference/assist';
 import { MAIN_ENDPOINT, readConfig, requireEndpoint } from '../server/config';
+import { readText } from '../server/prompt-files';
 import { sendUpstream, servedModels } from '../server/upstream';
 import { english as t } from '../wording/catalogue';
 import { helperFailureText, planWithSentences, problemText } from '../wording/sentences';
@@ -54,9 +57,25 @@ function using<Result>(input: CaseInput, use: (subject: Case) => Result): Result
 /** Loads the tokenizer and the prompts. Make one, and keep it: it caches counts between plans. */
 export async function createAssembler({ prompts }: AssemblerOptions = {}): Promise<Assembler> {
   const engine = await installedEngine(prompts).catch(worded);
+  const folder = promptsFolder(prompts);
   return {
     plan: (input) => using(input, (subject) => planWithSentences(t, planCase(subject, engine).plan)),
     citations: (answer, plan) => citationsIn(answer, citablesOf(plan) ?? []),
+    async released(name, requestId) {
+      // The library's own name for it, so that no path can be given for one.
+      const known = wording(() => engine.prompts.nameOf(name));
+      const file = path.join(known, RELEASE_FILE);
+      const text = await readText(path.join(folder, file)).catch(worded);
+      return wording(() =>
+        placing(
+          (place) => ({ file, ...place }),
+          () => {
+            if (text === undefined) throw new InputError('no_release');
+            return engine.prompts.resolve(`${known}@${releasedVersion(readRelease(text), requestId)}`).reference!;
+          },
+        ),
+      );
+    },
     async assist(input, { baseUrl, apiKey, signal = new AbortController().signal }) {
       // With no address of its own, it would go to the default one.
       if (!baseUrl) worded(new InputError('bad_base_url', { variable: 'baseUrl' }));
@@ -68,7 +87,7 @@ export async function createAssembler({ prompts }: AssemblerOptions = {}): Promi
           engine,
           signal,
           models: () => servedModels(endpoint),
-          send: (path, body, stop) => sendUpstream(endpoint, path, body, { signal: stop, idleMs: config.idleMs }),
+          send: (route, body, stop) => sendUpstream(endpoint, route, body, { signal: stop, idleMs: config.idleMs }),
         },
       ).catch(worded);
       signal.throwIfAborted();

@@ -4,7 +4,7 @@ import { SHIPPED } from '../assembly/prompts';
 import { InputError } from '../case/input-error';
 import type { PromptFile } from '../case/prompt';
 
-const VERSION_FILE = /^v(\d+(?:\.\d+)*)\.ya?ml$/i;
+export const VERSION_FILE = /^v(\d+(?:\.\d+)*)\.ya?ml$/i;
 
 /** Every `NAME/vVERSION.yaml` of a prompts folder. A file that is not UTF-8 has no text, and fails when it is used. */
 export async function readPromptFiles(folder: string): Promise<PromptFile[]> {
@@ -29,10 +29,19 @@ async function versionsIn(folder: string, name: string): Promise<PromptFile[]> {
   for (const file of await readdir(folder).catch(() => [])) {
     const version = VERSION_FILE.exec(file)?.[1];
     if (!version) continue;
-    const text = await readFile(path.join(folder, file))
-      .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
-      .catch(() => undefined);
+    const text = await readText(path.join(folder, file)).catch(() => undefined);
     files.push({ name, version, text });
   }
   return files;
+}
+
+/** Undefined when there is no such file. */
+export async function readText(file: string): Promise<string | undefined> {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw error instanceof TypeError ? new InputError('not_utf8') : new InputError('unreadable', { cause: code });
+  }
 }

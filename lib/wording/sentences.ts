@@ -112,7 +112,7 @@ export function planWithSentences(
 
 const NAMES_SHOWN = 3;
 
-function namesText(t: Translate, ids: string[], nameOf: NameOf): string {
+export function namesText(t: Translate, ids: string[], nameOf: NameOf): string {
   const shown = ids.slice(0, NAMES_SHOWN);
   return t('steps.names', { names: shown.map((id) => nameOf(id)).join(', '), others: ids.length - shown.length });
 }

@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { createAssembler } from '../../lib/package';
+import { doc, words } from '../../lib/testing/blocks';
+import { recording, saying, startModelServer } from '../../lib/testing/model-server';
+import { cli } from '../../lib/testing/processes';
+
+const root = mkdtempSync(path.join(tmpdir(), 'prompts-'));
+const model = await startModelServer();
+afterAll(() => (model.stop(), rmSync(root, { recursive: true })));
+
+function folderOf(files) {
+  const folder = mkdtempSync(path.join(root, 'folder-'));
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
+    writeFileSync(path.join(folder, file), text);
+  }
+  return folder;
+}
+
+const version = (number, rules = 'Be brief.', more = '') =>
+  `meta:\n  version: ${number}\n  changelog: ['${number}: Changed.']\nbudget: { response_reserve: 50, system_max: 200 }\nlayers:\n  persona: Help.\n  rules: |\n    First.\n    ${rules}\n${more}`;
+
+describe('compare', () => {
+  const prompts = folderOf({ 'bot/v1.0.yaml': version('1.0'), 'bot/v1.1.yaml': version('1.1', words(100)) });
+  const subject = (window) => ({
+    model: 'Qwen/Qwen3-8B',
+    prompt: 'bot',
+    window,
+    question: 'How long is leave?',
+    expect: { facts: ['15 days'] },
+    blocks: [doc('leave', `Leave is 15 days. ${words(60)}`)],
+  });
+  const compare = (windows, ...args) =>
+    cli(['compare', '-', '--prompts', prompts, '--a', 'bot@1.0', '--b', 'bot@1.1', ...args], {
+      input: windows.map((window) => JSON.stringify(subject(window))).join('\n'),
+      env: { VLLM_BASE_URL: model.url },
+    });
+
+  test('longer rules push out the needed evidence: it says so first, and exits 1', async () => {
+    const { code, json } = await compare([4096, 220], '--json');
+    const [roomy, tight] = json().cases;
+    expect([code, json().regressions]).toEqual([1, 1]);
+    expect(roomy).toMatchObject({ regression: false, pushed_out: [], changed_layers: ['rules'] });
+    expect(roomy.token_delta).toBe(roomy.b.input_tokens - roomy.a.input_tokens);
+    expect(tight).toMatchObject({ regression: true, pushed_out: ['leave'], brought_in: [], facts_lost: ['15 days'] });
+    expect(tight.a.prompt_digest).toBe(createHash('sha256').update(version('1.0')).digest('hex'));
+    expect((await compare([4096, 220])).stdout).toMatch(
+      /Regression · - · line 2\n {2}Under B, the model no longer sees the expected “15 days”\.\n {2}B pushes out leave\.[^]*compliance review/,
+    );
+    expect((await compare([4096])).code).toBe(0);
+  });
+
+  test('with --run, answers are judged, and a failed call is an error and no failed answer', async () => {
+    const [right, broken] = [saying('It is 15 days.'), recording('vllm-wrong-key').exchanges[0]];
+    model.replay([right, right, broken, broken]);
+    const { code, json } = await compare([4096, 4096], '--run', '--json');
+    expect(json().cases.map(({ runs }) => runs.b.verdict)).toEqual(['passed', 'error']);
+    expect([code, json()]).toMatchObject([1, { regressions: 0, answers: { cases: 1, b: { passed: 1 }, p_value: 1 } }]);
+  });
+
+  test('an unknown version is named with its option', async () => {
+    const { code, stderr } = await compare([4096], '--b', 'bot@9');
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/--b.*bot@1\.1/)]);
+  });
+});
+
+describe('lint', () => {
+  const GOVERNANCE = 'variables: [company]\nmandatory_rules:\n  - text: first.\n';
+  const lint = (files) =>
+    cli(['lint', folderOf({ 'governance.yaml': GOVERNANCE, 'bot/v1.0.yaml': version('1.0'), ...files }), '--json']);
+
+  test('a sound folder passes, as Windows saves it too', async () => {
+    const saved = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
+    const { code, json } = await lint({
+      'bot/v1.10.yaml': saved(version('1.10', '{company}')),
+      'bot/release.yaml': saved('stable: 1.0\ncanary: v1.10\ncanary_percent: 5%\n'),
+    });
+    expect([code, json()]).toEqual([0, { problems: [] }]);
+  });
+
+  test('each problem has its file, line and cause', async () => {
+    const faults = [
+      ['v2.0.yaml', version('2.0').replace('version: 2.0', 'version: 1.9'), 2, 'says 1.9'],
+      ['v2.1.yaml', version('2.1').replace("'2.1: ", "'2.0: "), 3, 'no entry for 2.1'],
+      ['v2.2.yaml', version('2.2', words(300)), 4, '200'],
+      ['v2.3.yaml', version('2.3', '{compnay}'), 9, 'not among the variables'],
+      ['v2.4.yaml', version('2.4', '{{company}}'), 9, 'never filled'],
+      ['v2.5.yaml', version('2.5', '{RagContext}'), 9, 'rag_context'],
+      ['v2.6.yaml', version('2.6').replace('First.', 'Second.'), 7, 'mandatory rule'],
+      ['v2.7.yaml', version('2.7', 'x', 'partials: { spare: y }'), 10, 'spare'],
+      ['v2.8.yaml', version('2.8').replace('50', 'many'), 4, 'number'],
+      ['v3-final.yaml', version('3'), 1, 'ignored'],
+      ['release.yaml', 'stable: 1.0\ncanary: 4.0\ncanary_percent: 5', 2, 'bot@4.0'],
+    ];
+    const { code, json } = await lint(Object.fromEntries(faults.map(([file, text]) => [`bot/${file}`, text])));
+    expect(code).toBe(1);
+    expect(
+      json()
+        .problems.map(({ file, line, message }) => [path.basename(file), line, message])
+        .sort(),
+    ).toEqual(
+      faults
+        .map(([file, , line, message]) => [file, line, expect.stringContaining(message)])
+        .sort((a, b) => (a[0] < b[0] ? -1 : 1)),
+    );
+  });
+
+  test('a folder with no prompts does not pass', async () => expect((await cli(['lint', folderOf({})])).code).toBe(2));
+});
+
+test('a request id picks its version by SHA-256 modulo 100, and changing the file rolls back', async () => {
+  const prompts = folderOf({ 'bot/v1.0.yaml': version('1.0'), 'bot/v1.1.yaml': version('1.1') });
+  const release = (text) => writeFileSync(path.join(prompts, 'bot/release.yaml'), text);
+  const assembler = await createAssembler({ prompts });
+  const ids = Array.from({ length: 200 }, (_, index) => `요청-${index}`);
+  const released = () => Promise.all(ids.map((id) => assembler.released('bot', id)));
+  const bucket = (id) => BigInt(`0x${createHash('sha256').update(id).digest('hex')}`) % 100n;
+
+  release('stable: 1.0\ncanary: 1.1\ncanary_percent: 29');
+  expect(await released()).toEqual(ids.map((id) => (bucket(id) < 29n ? 'bot@1.1' : 'bot@1.0')));
+  release('stable: 1.0');
+  expect(new Set(await released())).toEqual(new Set(['bot@1.0']));
+  release('stable: 1.0\ncanary: 1.1\ncanary_percent: 0.1');
+  await expect(assembler.released('bot', 'a')).rejects.toThrow(/release\.yaml, line 3.*whole number/);
+  await expect(assembler.released('../bot', 'a')).rejects.toMatchObject({ code: 'unknown_prompt' });
+});
