@@ -19,13 +19,14 @@ const ENGINE = [
 ];
 const LIB = [...ENGINE, 'inference', 'wording', 'storage', 'worker', 'server', 'cli', 'package', 'testing'];
 
-/** Views share only `ui`, `state` and `token-text`; `workbench` puts them together. */
+/** Views share only `ui`, `state` and `token-text`; the pages, `workbench` and `compare`, put them together. */
 const VIEWS = [
   'blocks',
   'budget',
   'calls',
   'capacity',
   'case-text',
+  'compare',
   'decisions',
   'details',
   'findings',
@@ -89,7 +90,7 @@ export default defineConfig(
   },
   {
     files: ['components/**'],
-    ignores: [...TESTS, 'components/workbench/**'],
+    ignores: [...TESTS, 'components/{workbench,compare}/**'],
     rules: forbid(siblings(VIEWS, 'Views do not import each other.'), NO_SERVER),
   },
   {

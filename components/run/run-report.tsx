@@ -19,19 +19,21 @@ interface RunReportProps {
   isLive: boolean;
   /** The case still has the plan that was run. */
   isCurrent: boolean;
+  /** Its plan may not be the open case's own, so it offers no change to that case. */
+  isReadOnly?: boolean;
 }
 
-export function RunReport({ run, isLive, isCurrent }: RunReportProps): ReactNode {
+export function RunReport({ run, isLive, isCurrent, isReadOnly }: RunReportProps): ReactNode {
   const t = useTranslations();
   const { plan, result } = run;
   const { status, error, toolCalls, answer, thinking } = result;
   const hasReply = result.firstTokenMs !== undefined;
-  const canFollow = isCurrent && !isLive;
+  const canFollow = isCurrent && !isLive && !isReadOnly;
   return (
     <>
       {!isCurrent && <p className="text-xs text-muted">{t('run.outdated')}</p>}
       {(result.promptCheck.verdict !== 'unchecked' || status === 'done') && (
-        <PromptCheck run={run} isCurrent={isCurrent} />
+        <PromptCheck run={run} isCurrent={isCurrent && !isReadOnly} />
       )}
       {error && (
         <Callout tone="bad" role="alert">

@@ -48,15 +48,18 @@ export async function download(shelved: Shelved): Promise<void> {
   const runs = saved.map(({ id: _id, caseId: _caseId, ...run }): RecordedRun => run);
   const recorded = [...(shelved.subject.recorded_runs ?? []), ...runs] as Record<string, unknown>[];
   const subject = { ...shelved.subject, recorded_runs: recorded.length > 0 ? recorded : undefined };
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(
-    new Blob([await inspector().caseText(subject, shelved.yaml)], { type: 'application/yaml' }),
-  );
+  const text = await inspector().caseText(subject, shelved.yaml);
   const stem = titleOf(shelved)
     .replace(/\.(ya?ml|jsonl?)$/i, '')
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '');
-  link.download = `${stem || 'case'}.yaml`;
+  downloadYaml(`${stem || 'case'}.yaml`, text);
+}
+
+export function downloadYaml(name: string, text: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
+  link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);
 }

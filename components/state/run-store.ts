@@ -5,6 +5,7 @@ import { outcomeOf, recordOf, type RecordedRun } from '@/lib/inference/recorded-
 import type { RunResult } from '@/lib/inference/run';
 import { database, newId, type SavedRun } from '@/lib/storage/database';
 import { inspector } from '@/lib/worker/client';
+import type { Inspection } from '@/lib/worker/inspection';
 import { inspectAgain, inspectLatest, useCase, type Slot } from './case-store';
 import { save, stored } from './saving';
 
@@ -60,14 +61,20 @@ export async function keepRun(recorded: RecordedRun): Promise<void> {
 
 export async function startRun(): Promise<void> {
   await inspectLatest();
-  const { slot, subject, inspection, problem } = useCase.getState();
-  const { liveId, endpoint } = useRuns.getState();
-  if (!slot || !subject || !inspection?.plan.request || problem || liveId) return;
-
+  const { inspection, problem } = useCase.getState();
+  if (!inspection?.plan.request || problem || useRuns.getState().liveId) return;
   const id = newId();
-  const startedAtMs = Date.now();
-  const [plan, citables] = [recordOf(inspection.plan), citablesOf(inspection.plan)];
   useRuns.setState({ liveId: id, shownId: id });
+  await stream(id, inspection);
+}
+
+/** Runs a plan of the open case, and saves it under `id` as it arrives. */
+export async function stream(id: string, planned: Pick<Inspection, 'plan' | 'prompt'>): Promise<void> {
+  const { slot, subject } = useCase.getState();
+  const { endpoint } = useRuns.getState();
+  if (!slot || !subject) return;
+  const startedAtMs = Date.now();
+  const [plan, citables] = [recordOf(planned.plan), citablesOf(planned.plan)];
   if (slot.revision === 0) void save(slot, subject);
 
   let checkpoint: ReturnType<typeof setTimeout> | undefined;
@@ -84,15 +91,15 @@ export async function startRun(): Promise<void> {
     hasEnded = result.status !== 'streaming';
     run = { id, caseId: slot.id, startedAtMs, endpoint, plan, citables, result };
     const isOpen = useCase.getState().slot?.id === slot.id;
-    useRuns.setState(({ runs }) => ({
+    useRuns.setState(({ runs, liveId }) => ({
       runs: isOpen ? [...runs.filter((other) => other.id !== id), run] : runs,
-      liveId: hasEnded ? undefined : id,
+      liveId: hasEnded && liveId === id ? undefined : liveId,
     }));
     if (hasEnded) write();
     else checkpoint ??= setTimeout(write, CHECKPOINT_MS);
   };
-  const { ids, text } = inspection.prompt;
-  record(await inspector().run(inspection.plan, { ids, text }, endpoint, proxy(record)));
+  const { ids, text } = planned.prompt;
+  record(await inspector().run(planned.plan, { ids, text }, endpoint, proxy(record)));
 }
 
 export const stopRun = (): Promise<void> => inspector().stop();

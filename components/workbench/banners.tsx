@@ -18,6 +18,7 @@ export function Banners({ subject }: { subject: Case }): ReactNode {
   const t = useTranslations();
   const problem = useCase((state) => state.problem);
   const { hasFailed, wasForked } = useSaving();
+  const hasOldPlan = useCase((state) => state.inspection !== undefined);
   const slot = useCase((state) => state.slot);
   const failure = useHelpers((state) => state.failure);
   return (
@@ -30,7 +31,7 @@ export function Banners({ subject }: { subject: Case }): ReactNode {
           </Button>
         </Banner>
       )}
-      {problem && <PlanProblem problem={problem} subject={subject} />}
+      {problem && <PlanProblem problem={problem} subject={subject} hasOldPlan={hasOldPlan} />}
       {hasFailed && (
         <Banner tone="bad" text={t('banners.notSaved')}>
           <Button small onClick={() => download(openCase())}>
@@ -50,10 +51,17 @@ export function Banners({ subject }: { subject: Case }): ReactNode {
 }
 
 /** The case as edited cannot be planned. The last plan stays on the screen, and the ways out are offered. */
-function PlanProblem({ problem, subject }: { problem: Problem; subject: Case }): ReactNode {
+export function PlanProblem({
+  problem,
+  subject,
+  hasOldPlan,
+}: {
+  problem: Problem;
+  subject: Case;
+  hasOldPlan: boolean;
+}): ReactNode {
   const t = useTranslations();
   const canUndo = useCase((state) => state.past.length > 0);
-  const hasOldPlan = useCase((state) => state.inspection !== undefined);
   const [value, setValue] = useState('');
   const name = String(problem.params.name);
   return (

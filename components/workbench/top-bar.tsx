@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import { Play, Redo2, Square, SunMoon, Undo2 } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { causeText } from '@/lib/wording/sentences';
@@ -17,7 +18,10 @@ function switchTheme(): void {
   document.cookie = `theme=${dataset.theme}; max-age=31536000; samesite=strict`;
 }
 
-export function TopBar(): ReactNode {
+const PAGES = { workbench: '/', compare: '/compare' } as const;
+export type Page = keyof typeof PAGES;
+
+export function TopBar({ page }: { page: Page }): ReactNode {
   const t = useTranslations();
   const canUndo = useCase((state) => state.past.length > 0);
   const canRedo = useCase((state) => state.future.length > 0);
@@ -25,10 +29,23 @@ export function TopBar(): ReactNode {
   const isRunning = useRuns((state) => state.liveId !== undefined);
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-panel px-4">
-      <h1 className="mr-auto flex items-center gap-2 text-[15px] font-bold">
+      <h1 className="flex items-center gap-2 text-[15px] font-bold">
         <span aria-hidden className="size-5 bg-[url(/icon.svg)] bg-contain" />
         {t('product')}
       </h1>
+      <nav className="mr-auto ml-4 flex gap-1">
+        {(Object.keys(PAGES) as Page[]).map((name) => (
+          <Link
+            key={name}
+            href={PAGES[name]}
+            prefetch={false}
+            aria-current={name === page ? 'page' : undefined}
+            className="rounded-md px-2.5 py-1.5 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:font-semibold aria-[current]:text-ink"
+          >
+            {t(`pages.${name}`)}
+          </Link>
+        ))}
+      </nav>
       <ServerStatus />
       <span className="mx-1 flex">
         <IconButton label={t('actions.undo')} disabled={!canUndo} onClick={undo}>
@@ -42,16 +59,18 @@ export function TopBar(): ReactNode {
         </IconButton>
       </span>
       <Button onClick={() => useOpening.setState({ isDialogOpen: true })}>{t('actions.open')}</Button>
-      <Button
-        look="primary"
-        className="w-20"
-        title={t('actions.runHint')}
-        disabled={!canRun && !isRunning}
-        onClick={isRunning ? stopRun : startRun}
-      >
-        {isRunning ? <Square className="size-3 fill-current" /> : <Play className="size-3 fill-current" />}
-        {t(isRunning ? 'actions.stop' : 'actions.run')}
-      </Button>
+      {page === 'workbench' && (
+        <Button
+          look="primary"
+          className="w-20"
+          title={t('actions.runHint')}
+          disabled={!canRun && !isRunning}
+          onClick={isRunning ? stopRun : startRun}
+        >
+          {isRunning ? <Square className="size-3 fill-current" /> : <Play className="size-3 fill-current" />}
+          {t(isRunning ? 'actions.stop' : 'actions.run')}
+        </Button>
+      )}
     </header>
   );
 }

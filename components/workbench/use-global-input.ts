@@ -10,7 +10,7 @@ const isWithin = ({ target }: Event, selector: string): boolean =>
   target instanceof Element && target.closest(selector) !== null;
 const TEXT_FIELDS = 'input:not([type=range], [type=checkbox]), textarea';
 
-function onKeyDown(event: KeyboardEvent): void {
+function onKeyDown(event: KeyboardEvent, canRun: boolean): void {
   if (event.isComposing || isWithin(event, '[role=dialog]')) return;
   if (event.key === 'Escape') return select(undefined);
   if (!event.ctrlKey && !event.metaKey) return;
@@ -19,13 +19,13 @@ function onKeyDown(event: KeyboardEvent): void {
   const travel = letter === 'y' || (letter === 'z' && event.shiftKey) ? redo : letter === 'z' ? undo : undefined;
   const action =
     event.key === 'Enter' ? startRun : isWithin(event, `${TEXT_FIELDS}, [data-own-undo]`) ? undefined : travel;
-  if (!action) return;
+  if (!action || (action === startRun && !canRun)) return;
   event.preventDefault();
   void action();
 }
 
 /** Paste or drop anywhere, and the keyboard shortcuts. True while a file is held over the page. */
-export function useGlobalInput(): boolean {
+export function useGlobalInput(canRun: boolean): boolean {
   const pastedName = useTranslations('open')('pastedName');
   const [isDragging, setDragging] = useState(false);
   useEffect(() => {
@@ -38,13 +38,14 @@ export function useGlobalInput(): boolean {
       const files = [...(data?.files ?? [])].map((each) => ({ blob: each, name: each.name, isDropped: true }));
       const [file] = files;
       const text = data?.getData('text/plain');
+      if (isWithin(event, '[data-takes-files]')) return;
       if (!file && (!text?.trim() || isWithin(event, `${TEXT_FIELDS}, [contenteditable]`))) return;
       event.preventDefault();
       event.stopPropagation();
       const isForBlocks = files.length > 1 || (file && event.type === 'drop' && isWithin(event, '[data-adds-files]'));
       void (isForBlocks ? addFiles(files) : openSource(file ?? pasted(text!, pastedName)));
     };
-    on('keydown', onKeyDown);
+    on('keydown', (event) => onKeyDown(event, canRun));
     on('paste', (event) => take(event, event.clipboardData));
     on('dragover', (event) => {
       event.preventDefault();
@@ -56,6 +57,6 @@ export function useGlobalInput(): boolean {
       take(event, event.dataTransfer);
     });
     return () => listening.abort();
-  }, [pastedName]);
+  }, [pastedName, canRun]);
   return isDragging;
 }

@@ -1,80 +1,26 @@
 'use client';
 
-import { useEffect, type ReactNode } from 'react';
-import { useTranslations } from 'use-intl';
+import type { ReactNode } from 'react';
 import { isImported } from '@/lib/case/case';
-import { problemOf } from '@/lib/case/input-error';
-import { problemText } from '@/lib/wording/sentences';
-import { inspector } from '@/lib/worker/client';
 import { CaseTextView } from '../case-text/case-text-view';
 import { FindingsPanel } from '../findings/findings-panel';
 import { CaseMenu } from '../library/case-menu';
-import { OpenDialog } from '../library/open-dialog';
 import { RunPanel } from '../run/run-panel';
 import { useCase } from '../state/case-store';
-import { cancelOpening, takePrompts, useOpening } from '../state/opening';
-import { saveEdits } from '../state/saving';
-import { usePromptFiles } from '../state/server-queries';
-import { Banner } from '../ui/badge';
-import { Button } from '../ui/button';
-import { FLOATING } from '../ui/overlays';
 import { PANEL } from '../ui/panel';
 import { Totals } from '../window-bar/totals';
 import { WindowBar } from '../window-bar/window-bar';
 import { Banners } from './banners';
 import { CaseSettings } from './case-settings';
 import { MainTabs } from './main-tabs';
+import { Shell } from './shell';
 import { SidePanel } from './side-panel';
-import { TokenDialog } from './token-dialog';
-import { TopBar } from './top-bar';
-import { useGlobalInput } from './use-global-input';
-
-// The tokenizer loads while React is still starting.
-if (typeof window !== 'undefined') inspector();
 
 export function Workbench(): ReactNode {
-  const t = useTranslations();
-  const { data: prompts, error } = usePromptFiles();
-  const { isDialogOpen, isBusy } = useOpening();
-  const hasCase = useCase((state) => state.subject !== undefined);
-  const isDragging = useGlobalInput();
-
-  useEffect(saveEdits, []);
-  useEffect(() => prompts && takePrompts(prompts), [prompts]);
-
-  const problem = error && problemOf(error);
   return (
-    <div className="flex h-dvh min-h-130 min-w-5xl flex-col">
-      <TopBar />
-      {problem && problem.code !== 'token_needed' && <Banner tone="bad" text={problemText(t, problem)} />}
-      {hasCase ? (
-        <OpenCase />
-      ) : (
-        !problem && (
-          <p role="status" className="m-auto text-muted">
-            {t('loading')}
-          </p>
-        )
-      )}
-      {problem?.code === 'token_needed' && <TokenDialog />}
-      {isDialogOpen && <OpenDialog />}
-      {isBusy && hasCase && !isDialogOpen && (
-        <p
-          role="status"
-          className={`${FLOATING} fixed bottom-6 left-1/2 flex -translate-x-1/2 items-center gap-3 px-4 py-2`}
-        >
-          {t('open.reading')}
-          <Button small onClick={cancelOpening}>
-            {t('cancel')}
-          </Button>
-        </p>
-      )}
-      {isDragging && (
-        <p className="pointer-events-none fixed inset-3 z-50 grid place-items-center rounded-2xl border-2 border-dashed border-focus bg-panel/90 text-lg font-semibold">
-          {t('open.drop')}
-        </p>
-      )}
-    </div>
+    <Shell page="workbench">
+      <OpenCase />
+    </Shell>
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Engine, Planned } from '../assembly/engine';
+import type { Engine } from '../assembly/engine';
 import { isImported, type AssembledCase } from '../case/case';
 import { InputError, placing } from '../case/input-error';
 import { compareUnder, type Compared } from '../comparison/compare';
@@ -90,7 +90,7 @@ async function runAll(rows: Row[], options: CompareOptions, { tokenizer }: Engin
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort());
   for (const row of rows) {
-    const run = async ({ plan, prompt }: Planned): Promise<{ result: RunResult; verdict: Verdict }> => {
+    const run = async ({ plan, prompt }: Compared[Side]): Promise<{ result: RunResult; verdict: Verdict }> => {
       const result = await new Run(plan, prompt, {
         tokenizer,
         send: (path, body, signal) => sendUpstream(endpoint, path, body, { signal, idleMs: config.idleMs }),

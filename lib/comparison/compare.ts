@@ -22,13 +22,14 @@ export interface Comparison {
   changed_layers: PromptLayer[];
   /** The fields by which the case overrides both versions, and may hide a difference. */
   overrides: (typeof OVERRIDES)[number][];
+  awaits_helpers: boolean;
   stops_being_ready: boolean;
   regression: boolean;
 }
 
 export interface Compared {
-  a: Planned;
-  b: Planned;
+  a: Pick<Planned, 'plan' | 'prompt'>;
+  b: Pick<Planned, 'plan' | 'prompt'>;
   comparison: Comparison;
 }
 
@@ -46,17 +47,17 @@ function factsIn({ expect }: AssembledCase, { prompt }: Planned, finder: FactFin
 
 export function compareUnder(
   subject: AssembledCase,
-  versions: { a: string; b: string },
+  versions: Record<'a' | 'b', AssembledCase['prompt']>,
   engine: Engine,
   finder: FactFinder,
 ): Compared {
-  const sideOf = (prompt: string): { planned: Planned; sent: Set<string>; facts: Set<string> } => {
+  const sideOf = (prompt: AssembledCase['prompt']): { planned: Planned; sent: Set<string>; facts: Set<string> } => {
     const planned = planCase({ ...subject, prompt }, engine);
     return { planned, sent: sentIn(planned.plan), facts: factsIn(subject, planned, finder) };
   };
   const [a, b] = [sideOf(versions.a), sideOf(versions.b)];
   const [before, after] = [a.planned.plan, b.planned.plan];
-  const textOf = (prompt: string, layer: PromptLayer): string =>
+  const textOf = (prompt: AssembledCase['prompt'], layer: PromptLayer): string =>
     (engine.prompts.resolve(prompt).prompt.layers[layer] ?? '').normalize('NFC').trim();
   const wasWhole = new Set(before.decisions.filter(({ outcome }) => outcome === 'kept').map(({ id }) => id));
   const firstDifference = a.planned.prompt.ids.findIndex((id, index) => id !== b.planned.prompt.ids[index]);
@@ -77,6 +78,7 @@ export function compareUnder(
     shared_prefix: firstDifference < 0 ? before.input_tokens : firstDifference,
     changed_layers: PROMPT_LAYERS.filter((layer) => textOf(versions.a, layer) !== textOf(versions.b, layer)),
     overrides: OVERRIDES.filter((field) => subject[field] !== undefined),
+    awaits_helpers: a.planned.calls.length + b.planned.calls.length > 0,
     stops_being_ready,
     regression: stops_being_ready || facts_lost.length > 0,
   };

@@ -38,7 +38,7 @@ export function comparisonSentences(t: Translate, { a, b, comparison }: Compared
       t('compare.reserve', { before: a.plan.output_reserve, after: b.plan.output_reserve }),
     changed_layers.includes('rules') && t('compare.rulesChanged'),
     overrides.length > 0 && t('compare.overrides', { fields: overrides.join(', ') }),
-    a.calls.length + b.calls.length > 0 && t('compare.pending'),
+    comparison.awaits_helpers && t('compare.pending'),
   ].filter((sentence) => sentence !== false);
 }
 

@@ -1,10 +1,9 @@
 import { createEngine, planCase, type Engine } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
 import type { Block } from '../case/block';
-import { isImported, type Case, type ImportedCase } from '../case/case';
+import { isImported, type AssembledCase, type Case, type ImportedCase } from '../case/case';
 import { caseText } from '../case/case-text';
 import type { NoticeCode } from '../case/codes';
-import { looksLikeJson } from '../case/document';
 import { sentModelName } from '../case/edits';
 import { problemOf, type Problem } from '../case/input-error';
 import { LIMITS } from '../case/limits';
@@ -20,35 +19,20 @@ import { tooLarge, withCase } from '../importers/read-input';
 import { replanned } from '../importers/replan';
 import { runHelperSteps, type AssistOptions, type HelperFailure } from '../inference/assist';
 import { effectsOn, type Effect } from '../inference/attribution';
-import { readRecordedRuns, recordOf, type RecordedRun } from '../inference/recorded-run';
+import { recordOf, type RecordedRun } from '../inference/recorded-run';
 import { sendThroughRoute } from '../inference/route-client';
 import { Run, type RunOptions, type RunResult } from '../inference/run';
 import type { EndpointStatus } from '../inference/served-models';
 import { verdictOn, type Verdict } from '../inference/trial';
 import { spell, type SpelledTokens } from '../tokenizer/spell';
 import type { Tokenizer } from '../tokenizer/tokenizer';
-import { casesOfBlob, completed, rowOf, type CallRow, type Surroundings } from './calls';
+import { casesOfBlob, rowOf, type CallRow, type Surroundings } from './calls';
 import { inspect, type Inspection, type Ran } from './inspection';
+import { openFile, type Opened, type OpenOptions } from './open-file';
+import { draftFile, draftView, sideBySide, type Draft, type DraftView, type SideBySide } from './side-by-side';
 
 /** Errors lose their fields on the way out of a worker, so they travel as values. */
 export type Outcome<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: Problem };
-
-export interface Opened {
-  subject: Case;
-  inspection: Inspection;
-  /** Its position among the cases of the file. */
-  index: number;
-  /** The file holds other cases too. */
-  hasMore: boolean;
-  runs: RecordedRun[];
-  /** The file's text, when it is YAML. */
-  yaml?: string;
-}
-
-interface OpenOptions {
-  wanted?: number;
-  isExample?: boolean;
-}
 
 export interface Preview {
   diff: string;
@@ -70,14 +54,13 @@ export interface WhatIf {
 const PROGRESS_INTERVAL_MS = 60;
 /** The page sorts and charts all the rows again with each batch. */
 const LISTING_INTERVAL_MS = 400;
-/** A file that starts with more is not a log. */
-const MAX_BAD_OPENING_LINES = 100;
 
 /** What the page asks of the worker. */
 export class InspectorService {
   private readonly engine: Promise<Engine>;
   private readonly finder = new FactFinder();
-  private stopper?: AbortController;
+  /** Shared, as the two sides of a comparison run at once. */
+  private stopper = new AbortController();
   private helperStopper?: AbortController;
   private experimentStopper?: AbortController;
   private latestWhatIf = 0;
@@ -94,36 +77,8 @@ export class InspectorService {
     return this.attempt((engine) => void (engine.prompts = new PromptLibrary(files)));
   }
 
-  /** Reads and plans the wanted case of a file, or else the first that can be read. */
-  open(file: Blob, around: Surroundings, { wanted, isExample }: OpenOptions = {}): Promise<Outcome<Opened>> {
-    return this.attempt(async (engine) => {
-      let opened: Opened | undefined;
-      let firstError: unknown;
-      let index = -1;
-      for await (const found of casesOfBlob(file, engine)) {
-        if (opened) return { ...opened, hasMore: true };
-        if (++index < (wanted ?? 0)) continue;
-        try {
-          opened = found.use(({ recorded_runs, ...read }) => {
-            const subject = completed(read, around);
-            if (isExample && !isImported(subject)) subject.prompt = engine.prompts.asShipped(subject.prompt);
-            return {
-              subject,
-              index,
-              inspection: inspect(subject, engine, this.finder),
-              hasMore: index > 0,
-              runs: readRecordedRuns(recorded_runs),
-              yaml: looksLikeJson(found.text) || 'logged' in subject ? undefined : found.text,
-            };
-          });
-        } catch (error) {
-          firstError ??= error;
-          if (wanted !== undefined || index >= MAX_BAD_OPENING_LINES) break;
-        }
-      }
-      if (!opened) throw firstError;
-      return opened;
-    });
+  open(file: Blob, around: Surroundings, options: OpenOptions = {}): Promise<Outcome<Opened>> {
+    return this.attempt((engine) => openFile(file, around, options, engine, this.finder));
   }
 
   /** Diagnoses every call of a file. It lets edits through between batches, and gives way to a newer listing. */
@@ -158,6 +113,18 @@ export class InspectorService {
       const made = replanned(subject, planCase(subject, engine), prompt);
       return (planCase(made, engine), made);
     });
+  }
+
+  draftView(subject: AssembledCase, draft: Draft): Promise<Outcome<DraftView>> {
+    return this.attempt((engine) => draftView(subject, draft, engine));
+  }
+
+  draftFile(subject: AssembledCase, draft: Draft, about: Parameters<typeof draftFile>[2]): Promise<Outcome<string>> {
+    return this.attempt((engine) => draftFile(subject, draft, about, engine));
+  }
+
+  compare(subject: AssembledCase, drafts: Record<'a' | 'b', Draft>): Promise<Outcome<SideBySide>> {
+    return this.attempt((engine) => sideBySide(subject, drafts, engine, this.finder));
   }
 
   preview(subject: Case, change: Change): Promise<Outcome<Preview>> {
@@ -295,7 +262,7 @@ export class InspectorService {
     endpoint: string,
     onProgress: (result: RunResult) => void,
   ): Promise<RunResult> {
-    const { signal } = (this.stopper = new AbortController());
+    const { signal } = this.stopper;
     const run = new Run(plan, prompt, this.runOptions(await this.engine, endpoint, signal));
     let timer: ReturnType<typeof setTimeout> | undefined;
     onProgress(run.result());
@@ -310,7 +277,8 @@ export class InspectorService {
   }
 
   stop(): void {
-    this.stopper?.abort();
+    this.stopper.abort();
+    this.stopper = new AbortController();
   }
 
   private runOptions({ tokenizer }: Engine, endpoint: string, signal: AbortSignal): RunOptions {
