@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { LOGS } from '../../lib/testing/logs';
 import { recording, saying } from '../../lib/testing/model-server';
-import { block, button, drop, expect, open, paste, region, requestText, test, totals } from './workbench';
+import { alert, block, button, drop, expect, open, paste, region, requestText, test, totals } from './workbench';
 
 const CONTENT =
   '[1] The canteen opens at noon.\n\n[2] The door code is 7351. It changes in May.\n\nQuestion: What is the code?';
@@ -127,4 +127,25 @@ test('blocks are ranked by their effect on the answer, in the number of calls th
     'true,false',
   ]);
   await expectAccessible(page);
+});
+
+test('cancelling a proof or a scoring hangs up on the server, and makes no further call', async ({ page, model }) => {
+  await open(page, failure);
+  model.replay(saying('The door'), { holdAfter: 1 });
+  await button(page, 'Preview: Raise the output limit to 1,024').click();
+  await button(page, 'Run before and after (6 calls)').click();
+  await expect.poll(() => model.received.length).toBe(1);
+  await button(page, 'Cancel (0 of 6)').click();
+  await expect(button(page, 'Run before and after (6 calls)')).toBeVisible();
+  await expect.poll(() => model.received.map(({ wasCancelled }) => wasCancelled)).toEqual([true]);
+  await page.keyboard.press('Escape');
+
+  model.replay(saying('The door'), { holdAfter: 1 });
+  await button(page, 'Which block caused it?').click();
+  await button(page, 'Score (4 calls)').click();
+  await expect.poll(() => model.received.length).toBe(1);
+  await button(page, 'Cancel (0 of 2)').click();
+  await expect(button(page, 'Score (4 calls)')).toBeVisible();
+  await expect.poll(() => model.received.map(({ wasCancelled }) => wasCancelled)).toEqual([true]);
+  await expect(alert(page)).toBeHidden();
 });

@@ -1,6 +1,7 @@
 // Finds the evidence inside one long message by its markers. Segments only label the text: no token changes.
 import type { Cut } from '../case/case';
 import type { Layer } from '../case/plan';
+import { inEitherForm } from './hangul-forms';
 
 export interface Segment {
   start: number;
@@ -19,15 +20,18 @@ const MARKERS = [
   ),
   /^\[\d{1,3}\](?![(:])/gm,
   /^(?:#+ )?\[(?:(?:source|출처): ?)?[^\]\n]{1,100}\.[a-z][a-z\d]{1,4}(?:[#:,][^\]\n]{1,30})?\](?!\()/gim,
-];
-const QUESTION =
-  /^(?:#+ |\*\*|\[|<)?(?:user(?:'s)? |사용자 )?(?:question|query|q|질문|질의|問題|问题|質問)(?:\*\*)?(?:[ \t]*[:：\]>]|[ \t]*$)/gim;
-const EVIDENCE_HEADING =
-  /^(?:#+ |\*\*|\[)?(?:context|evidence|documents?|sources?|references?|(?:retrieved|relevant|search) \w+|(?:참고|검색|관련) ?(?:자료|문서|결과|정보)|자료|근거|문맥|문서)(?: \([^)\n]*\))?(?:\*\*|\])?[:：]?(?:\*\*)?[ \t]*$/gim;
+].map(inEitherForm);
+const QUESTION = inEitherForm(
+  /^(?:#+ |\*\*|\[|<)?(?:user(?:'s)? |사용자 )?(?:question|query|q|질문|질의|問題|问题|質問)(?:\*\*)?(?:[ \t]*[:：\]>]|[ \t]*$)/gim,
+);
+const EVIDENCE_HEADING = inEitherForm(
+  /^(?:#+ |\*\*|\[)?(?:context|evidence|documents?|sources?|references?|(?:retrieved|relevant|search) \w+|(?:참고|검색|관련) ?(?:자료|문서|결과|정보)|자료|근거|문맥|문서)(?: \([^)\n]*\))?(?:\*\*|\])?[:：]?(?:\*\*)?[ \t]*$/gim,
+);
 const HEADING = /^#{1,6} .+$/gm;
-const INSTRUCTION =
-  /^(?:answer|cite|use |based on|using |if the|please|respond|do not|only )|^위의? |(?:[하마]세요|하라|하시오|하십시오)[.]?\s*$/i;
-const RULES_HEADING = /rules?|constraints?|guidelines?|규칙|제약|지침/i;
+const INSTRUCTION = inEitherForm(
+  /^(?:answer|cite|use |based on|using |if the|please|respond|do not|only )|^위의? |(?:하세요|마세요|하라|하시오|하십시오)[.]?\s*$/i,
+);
+const RULES_HEADING = inEitherForm(/rules?|constraints?|guidelines?|규칙|제약|지침/i);
 
 const matchesOf = (text: string, pattern: RegExp): RegExpExecArray[] => [...text.matchAll(pattern)];
 
@@ -207,7 +211,8 @@ export function cutsOf(text: string, segments: Segment[]): Cut[] {
 }
 
 /** The number and the names by which an answer would cite a piece with this marker. */
-export function citedAs(marker: string): { number?: number; names: string[] } {
+export function citedAs(written: string): { number?: number; names: string[] } {
+  const marker = written.normalize('NFC');
   const attributes = [...marker.matchAll(/=\s*["']([^"']+)["']/g)].map(([, value]) => value!);
   const bracketed = [...marker.matchAll(/\[(?:(?:source|출처): ?)?([^\]]+)\]/gi)].map(([, name]) => name!);
   const digits = marker.startsWith('<')

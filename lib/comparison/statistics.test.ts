@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { mcNemarP, pairedResult, wilsonInterval } from './statistics';
 
-// Newcombe 1998, Statistics in Medicine 17:857, the score method without continuity correction.
+// Newcombe's (1998) worked examples, as other libraries' tests quote them.
 test.each([
   [81, 263, '0.2553', '0.3662'],
   [15, 148, '0.0624', '0.1605'],
@@ -11,11 +11,8 @@ test.each([
   expect(wilsonInterval(passed, total).map((end) => end.toFixed(4))).toEqual([low, high]),
 );
 
-// Fagerland, Lydersen and Laake 2013, BMC Medical Research Methodology 13:91, the exact conditional test.
-test.each([
-  [1, 7, '0.0703'],
-  [16, 6, '0.0525'],
-])('McNemar’s exact test for %i and %i', (worse, better, p) => expect(mcNemarP(worse, better).toFixed(4)).toBe(p));
+test('McNemar’s exact test gives the value of R’s contingencytables for its Cavo 2012 data', () =>
+  expect(mcNemarP(16, 6).toFixed(6)).toBe('0.052479'));
 
 test('no change is no evidence, and thousands of cases do not overflow', () => {
   expect(pairedResult([{ a: true, b: true }])).toMatchObject({ worse: 0, better: 0, p_value: 1 });

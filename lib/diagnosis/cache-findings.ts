@@ -1,18 +1,21 @@
 // The prefix cache reuses a prompt only up to its first changed token.
+import { inEitherForm } from '../chat/hangul-forms';
 import { fix, type Edit } from './change';
 import { finding, offered, quoted, withoutCode, type Check, type Examination } from './examination';
 
 const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
 const CLOCK = String.raw`\d\d?(?::|시 ?)\d\d`;
 /** A time to the second, or a time or an id under a label that says that it is this request's. */
-const VOLATILE = new RegExp(
-  [
-    String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:(?!00(?:[^.]|$))\d\d`,
-    String.raw`(?:\bnow\b|current(?:ly)?\b|today|timestamp|\btime\b[ :]*(?:is|:)|현재|지금|오늘)[^\n]{0,50}?(?:${CLOCK}|\b1\d{9})`,
-    String.raw`(?:request|trace|run|message|correlation|요청)[ _-]?id[^\n]{0,6}?(?:${UUID}|[\w-]*\d[\w-]{7,})`,
-    String.raw`^${UUID}`,
-  ].join('|'),
-  'im',
+const VOLATILE = inEitherForm(
+  new RegExp(
+    [
+      String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:(?!00(?:[^.]|$))\d\d`,
+      String.raw`(?:\bnow\b|current(?:ly)?\b|today|timestamp|\btime\b[ :]*(?:is|:)|현재|지금|오늘)[^\n]{0,50}?(?:${CLOCK}|\b1\d{9})`,
+      String.raw`(?:request|trace|run|message|correlation|요청)[ _-]?id[^\n]{0,6}?(?:${UUID}|[\w-]*\d[\w-]{7,})`,
+      String.raw`^${UUID}`,
+    ].join('|'),
+    'im',
+  ),
 );
 /** Less than this is prefilled in no time. */
 const WORTH_CACHING_TOKENS = 256;

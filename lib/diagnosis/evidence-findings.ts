@@ -1,13 +1,15 @@
 // Evidence that takes room and says nothing new.
 import type { ImportedBlock } from '../assembly/imported-blocks';
+import { inEitherForm } from '../chat/hangul-forms';
 import { fix } from './change';
 import { finding, offered, quoted, type Check, type Examination } from './examination';
 
 const MIN_CHUNK_CHARS = 30;
 /** In text with no markers, a shorter paragraph may well be said twice on purpose. */
 const MIN_PARAGRAPH_CHARS = 120;
-const METADATA_LINE =
-  /^\s*(?:(?:score|relevance|similarity|distance|rank|source|url|path|file(?:_?name)?|(?:chunk|doc(?:ument)?)[ _]?(?:id|index)|id|pages?|author|created(?:_at)?|updated(?:_at)?|last[ _]modified|date|type|tags|mime[ _]?type|language|version|metadata|출처|점수|작성자|작성일)\s*[:=].*|<\/?\w[^<>]*>|[-=*_]{3,}|https?:\/\/\S+)\s*$/i;
+const METADATA_LINE = inEitherForm(
+  /^\s*(?:(?:score|relevance|similarity|distance|rank|source|url|path|file(?:_?name)?|(?:chunk|doc(?:ument)?)[ _]?(?:id|index)|id|pages?|author|created(?:_at)?|updated(?:_at)?|last[ _]modified|date|type|tags|mime[ _]?type|language|version|metadata|출처|점수|작성자|작성일)\s*[:=].*|<\/?\w[^<>]*>|[-=*_]{3,}|https?:\/\/\S+)\s*$/i,
+);
 const BOILERPLATE = { share: 0.4, tokens: 100, pieces: 3 };
 
 const plainForm = (text: string): string => text.normalize('NFC').replace(/\s+/g, ' ').trim();
@@ -94,7 +96,7 @@ export const checkBoilerplate: Check = (exam) => {
   if (cost < BOILERPLATE.share * total) return [];
   // Markers, tags and the source are how an answer cites, so they stay.
   const isNeeded = (line: string, index: number): boolean =>
-    index === 0 || /^\s*(?:<|(?:source|출처)\s*:)/i.test(line) || !isFiller(line);
+    index === 0 || /^\s*(?:<|(?:source|출처)\s*:)/i.test(line.normalize('NFC')) || !isFiller(line);
   const edits = exam.rewriting(({ layer, text }) =>
     layer === 'evidence' ? text.split('\n').filter(isNeeded).join('\n') : text,
   );

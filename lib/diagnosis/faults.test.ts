@@ -231,3 +231,15 @@ test('re-planning a user’s call takes in what was retrieved for them, and noth
   const { text } = planCase(replanned(subject, planCase(subject, engine)), engine).prompt;
   expect(['Earlier.', RULE, 'Mine.', 'Theirs.'].map((part) => text.includes(part))).toEqual([true, true, true, false]);
 });
+
+test.each([
+  ['duplicate-evidence', [user(`[자료 1]\n점수: 0.9\n${RULE}\n\n[자료 2]\n점수: 0.8\n${RULE}\n\n질문: 왜?`)]],
+  ['prefix-cache-broken', [system(`현재 시각: 9시 13분\n${words(400)}`), user('왜?')]],
+])('%s is found in decomposed Hangul too, in the same layers', (code, messages) => {
+  const forms = ['NFC', 'NFD'].map((form) =>
+    logged({ messages: JSON.parse(JSON.stringify(messages).normalize(form)) }),
+  );
+  const [composed, decomposed] = forms.map((subject) => planCase(subject, engine).plan);
+  expect(forms.map(serious)).toEqual([[code], [code]]);
+  expect([decomposed.layers, decomposed.decisions]).toEqual([composed.layers, composed.decisions]);
+});
