@@ -5,6 +5,7 @@ import { caseOf, engine, exampleText } from '../testing/engine';
 import { FactFinder } from './facts';
 import { findingsOf } from './findings';
 import { applyChange } from './change';
+import { changeDiff } from './change-diff';
 
 const finder = new FactFinder();
 const findings = (subject) => findingsOf(subject, planCase(subject, engine), engine, finder);
@@ -63,4 +64,15 @@ test.each([
   expect(fixes).not.toEqual([]);
   for (const { change } of fixes.filter((fix) => fix.change.what !== 'replan'))
     expect(planCase(applyChange(subject, change), engine).plan.status).toBe('ready');
+});
+
+test('a fix’s diff shows what it changes, and nothing of a denied block beside it', () => {
+  const denied = { kind: 'document', id: 'secret-id', user: 'someone-else', text: 'secret text' };
+  const subject = { ...example, blocks: example.blocks.flatMap((block) => [block, denied]) };
+  const diffs = findings(subject)[0].fixes.map(({ change }) => changeDiff(subject, change));
+  expect(diffs).toEqual([
+    expect.stringContaining('+  rag_max: 663'),
+    expect.stringMatching(/id: training-2026#9\n\+ +required: true/),
+  ]);
+  expect(diffs.join()).not.toMatch(/secret|someone-else/);
 });
