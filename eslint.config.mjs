@@ -19,12 +19,13 @@ const ENGINE = [
 ];
 const LIB = [...ENGINE, 'inference', 'wording', 'storage', 'worker', 'server', 'cli', 'package', 'testing'];
 
-/** Views share only `ui`, `state` and `token-text`; the pages, `workbench` and `compare`, put them together. */
+/** Views share only `ui`, `state` and `token-text`; the pages, `workbench`, `compare` and `capacity-page`, put them together. */
 const VIEWS = [
   'blocks',
   'budget',
   'calls',
   'capacity',
+  'capacity-page',
   'case-text',
   'compare',
   'decisions',
@@ -90,7 +91,7 @@ export default defineConfig(
   },
   {
     files: ['components/**'],
-    ignores: [...TESTS, 'components/{workbench,compare}/**'],
+    ignores: [...TESTS, 'components/{workbench,compare,capacity-page}/**'],
     rules: forbid(siblings(VIEWS, 'Views do not import each other.'), NO_SERVER),
   },
   {

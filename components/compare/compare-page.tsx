@@ -60,7 +60,7 @@ function Comparison({ subject }: { subject: AssembledCase }): ReactNode {
     useCallback(async () => {
       // When the prompt files change, the shell's effect hands them to the worker after this one has started.
       await files;
-      return inspector().compare(subject, { a, b });
+      return inspector().versions.compare(subject, { a, b });
     }, [subject, a, b, files]),
   );
   return (

@@ -20,7 +20,9 @@ export function DraftEditor({ side, subject }: { side: Side; subject: AssembledC
   const draft = useDrafts((drafts) => drafts[side]);
   const files = usePromptFiles().data ?? [];
   const [isUnreadable, setUnreadable] = useState(false);
-  const { value: view } = useLatest(useCallback(() => inspector().draftView(subject, draft), [subject, draft]));
+  const { value: view } = useLatest(
+    useCallback(() => inspector().versions.draftView(subject, draft), [subject, draft]),
+  );
   const name = t(`compare.sides.${side}`);
   const isEdited = Object.keys(draft.layers).length > 0;
   const write = (layer: PromptLayer, text: string): void =>
@@ -136,7 +138,7 @@ function SaveVersion({
   const [note, setNote] = useState('');
   const file = `v${version}.yaml`;
   const save = async (): Promise<void> => {
-    const { value } = await inspector().draftFile(subject, draft, {
+    const { value } = await inspector().versions.draftFile(subject, draft, {
       version,
       note,
       date: new Date().toISOString().slice(0, 10),

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { Problem } from '@/lib/case/input-error';
-import type { Outcome } from '@/lib/worker/service';
+import type { Outcome } from '@/lib/worker/desk';
 
 /** Asks the worker whenever `ask` changes, skipping what was replaced while it was busy. The last good value stays. */
 export function useLatest<Value>(ask: () => Promise<Outcome<Value>>): { value?: Value; problem?: Problem } {

@@ -5,7 +5,7 @@ import type { NoticeCode } from '@/lib/case/codes';
 import { applyChange, type Change } from '@/lib/diagnosis/change';
 import { causeText } from '@/lib/wording/sentences';
 import { inspector } from '@/lib/worker/client';
-import type { Trial } from '@/lib/worker/service';
+import type { Trial } from '@/lib/worker/experiment-service';
 import { keepRun, useRuns } from '../state/run-store';
 import { useEndpoints } from '../state/server-queries';
 import { useExperiment } from '../state/use-experiment';
@@ -32,7 +32,7 @@ export function Proof({ subject, change, code }: { subject: Case; change: Change
     setTrials([]);
     const cases = { before: subject, after: applyChange(subject, change) };
     for (const side of Array.from({ length: repeats }, () => SIDES).flat()) {
-      const { value } = await inspector().trial(cases[side], useRuns.getState().endpoint, code);
+      const { value } = await inspector().experiments.trial(cases[side], useRuns.getState().endpoint, code);
       if (value?.run.result.firstTokenMs !== undefined) await keepRun(value.run);
       if (!value || signal.aborted) return;
       setTrials((earlier) => [...earlier, { ...value, side }]);

@@ -44,7 +44,7 @@ export default function AttributionDialog({ subject, inspection, answer, onClose
   useEffect(
     () =>
       void inspector()
-        .ablations(subject)
+        .experiments.ablations(subject)
         .then(({ value }) => value && setCounts(value)),
     [subject],
   );
@@ -57,7 +57,7 @@ export default function AttributionDialog({ subject, inspection, answer, onClose
     setScored({ columns: filled, total: variants });
     const options = { endpoint: useRuns.getState().endpoint, answers: filled.map((name) => texts[name]), addsBlocks };
     const take = async (effect: Effect): Promise<void> => setEffects((earlier) => [...earlier, effect]);
-    setProblem((await inspector().attribute(subject, options, proxy(take))).problem);
+    setProblem((await inspector().experiments.attribute(subject, options, proxy(take))).problem);
   };
   const ranked = effects.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   return (

@@ -14,7 +14,7 @@ export function useExperiment(): Experiment {
   useEffect(() => () => stopper.current?.abort(), []);
   const start: Experiment['start'] = async (work) => {
     const { signal } = (stopper.current = new AbortController());
-    signal.onabort = () => void inspector().stopExperiment();
+    signal.onabort = () => void inspector().experiments.stop();
     setRunning(true);
     await work(signal);
     signal.onabort = null;

@@ -3,7 +3,7 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { IntlProvider } from 'use-intl';
-import messages from '@/messages/en.json';
+import messages from '@/messages';
 
 // A browser on a closed network reports itself offline, though our server and the worker can be reached.
 const defaultOptions = {

@@ -1,5 +1,5 @@
 import { InputError } from '../case/input-error';
-import type { Architecture } from '../case/models';
+import type { Architecture } from '../case/architecture';
 import type { Gpu } from './gpus';
 import { GIB, isAtLeast, overheadGib, weightsGib } from './memory';
 

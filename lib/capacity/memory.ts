@@ -1,5 +1,5 @@
 // What a GPU holds besides the KV cache.
-import type { Architecture } from '../case/models';
+import type { Architecture } from '../case/architecture';
 import type { Gpu } from './gpus';
 
 export const GIB = 2 ** 30;

@@ -1,4 +1,4 @@
-import type catalogue from '../../messages/en.json';
+import type catalogue from '../../messages';
 import type { Params } from './codes';
 
 export type Path = (string | number)[];

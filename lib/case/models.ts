@@ -1,21 +1,8 @@
+import { QWEN3_SIZES, type Architecture } from './architecture';
 import { InputError, type Place } from './input-error';
 
 /** `hybrid` thinks or not on request; the 2507 models are made for one mode each. */
 export type TemplateVariant = 'hybrid' | 'instruct' | 'thinking';
-
-/** The figures of a model's `config.json` that decide its memory. */
-export interface Architecture {
-  layers: number;
-  hiddenSize: number;
-  attentionHeads: number;
-  kvHeads: number;
-  headDim: number;
-  /** Of one expert, in a mixture. */
-  feedForwardSize: number;
-  experts: number;
-  vocabularySize: number;
-  tiedEmbeddings: boolean;
-}
 
 export interface Model {
   id: string;
@@ -27,44 +14,18 @@ export interface Model {
   architecture: Architecture;
 }
 
-const SIZES = [
-  // size, layers, hidden size, heads, KV heads, feed-forward size, experts
-  ['0.6B', 28, 1024, 16, 8, 3072, 1],
-  ['1.7B', 28, 2048, 16, 8, 6144, 1],
-  ['4B', 36, 2560, 32, 8, 9728, 1],
-  ['8B', 36, 4096, 32, 8, 12288, 1],
-  ['14B', 40, 5120, 40, 8, 17408, 1],
-  ['32B', 64, 5120, 64, 8, 25600, 1],
-  ['30B-A3B', 48, 2048, 32, 4, 768, 128],
-  ['235B-A22B', 94, 4096, 64, 4, 1536, 128],
-] as const;
-
-export const MODELS: Model[] = SIZES.flatMap(
-  ([size, layers, hiddenSize, attentionHeads, kvHeads, feedForwardSize, experts]) => {
-    const tiedEmbeddings = ['0.6B', '1.7B', '4B'].includes(size);
-    const architecture = {
-      layers,
-      hiddenSize,
-      attentionHeads,
-      kvHeads,
-      headDim: 128,
-      feedForwardSize,
-      experts,
-      vocabularySize: 151_936,
-      tiedEmbeddings,
-    };
-    const id = `Qwen/Qwen3-${size}`;
-    const yarnWindows = ['0.6B', '1.7B'].includes(size) ? [] : [65_536, 131_072];
-    const hybrid: Model = { id, template: 'hybrid', window: 40_960, yarnWindows, architecture };
-    if (!['4B', '30B-A3B', '235B-A22B'].includes(size)) return [hybrid];
-    const revised = { window: 262_144, yarnWindows: [], architecture };
-    return [
-      hybrid,
-      { ...revised, id: `${id}-Instruct-2507`, template: 'instruct' },
-      { ...revised, id: `${id}-Thinking-2507`, template: 'thinking' },
-    ];
-  },
-);
+export const MODELS: Model[] = [...QWEN3_SIZES].flatMap(([size, architecture]) => {
+  const id = `Qwen/Qwen3-${size}`;
+  const yarnWindows = ['0.6B', '1.7B'].includes(size) ? [] : [65_536, 131_072];
+  const hybrid: Model = { id, template: 'hybrid', window: 40_960, yarnWindows, architecture };
+  if (!['4B', '30B-A3B', '235B-A22B'].includes(size)) return [hybrid];
+  const revised = { window: 262_144, yarnWindows: [], architecture };
+  return [
+    hybrid,
+    { ...revised, id: `${id}-Instruct-2507`, template: 'instruct' },
+    { ...revised, id: `${id}-Thinking-2507`, template: 'thinking' },
+  ];
+});
 
 /** Counts a log that names no model of ours. */
 export const DEFAULT_MODEL = 'Qwen/Qwen3-8B';

@@ -1,13 +1,11 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
-import { readNumber, readTokenCount } from '../case/fields';
 import { problemOf } from '../case/input-error';
-import { isRate } from '../comparison/cost';
-import type { Rates } from '../comparison/usage';
 import { MAIN_ENDPOINT } from '../server/config';
 import { english as t } from '../wording/catalogue';
+import { port, rates, whole } from './arguments';
 import { assistCommand } from './assist';
-import { capacityCommand } from './capacity';
+import { capacityCommand, withCapacityOptions } from './capacity';
 import { compareCommand } from './compare';
 import { diagnoseCommand } from './diagnose';
 import { lintCommand } from './lint';
@@ -16,36 +14,6 @@ import { planCommand } from './plan';
 import { runCommand } from './run';
 import { serveCommand } from './serve';
 import { tokensCommand } from './tokens';
-
-const KV_DTYPES = ['auto', 'bf16', 'bfloat16', 'fp16', 'float16', 'fp8', 'fp8_e4m3', 'fp8_e5m2'];
-
-function parser(
-  read: (text: string) => unknown,
-  accepts: (value: number) => boolean,
-  message: string,
-): (text: string) => number {
-  return (text) => {
-    const value = read(text);
-    if (typeof value === 'number' && accepts(value)) return value;
-    throw new InvalidArgumentError(message);
-  };
-}
-
-const whole = parser(readTokenCount, (value) => Number.isInteger(value) && value > 0, t('cli.needsWhole'));
-const port = parser(readNumber, (value) => Number.isInteger(value) && value > 0 && value < 65536, t('cli.needsPort'));
-const positive = parser(readNumber, (value) => value > 0, t('cli.needsPositive'));
-const share = parser(readNumber, (value) => value > 0 && value <= 1, t('cli.needsShare'));
-
-function kvDtype(text: string): string {
-  if (KV_DTYPES.includes(text.toLowerCase())) return text.toLowerCase();
-  throw new InvalidArgumentError(t('errors.not_one_of', { choices: KV_DTYPES.join(', ') }));
-}
-
-function rates(text: string): Rates {
-  const prices = text.split(/[,;/]/);
-  if (prices.length !== 3 || !prices.every(isRate)) throw new InvalidArgumentError(t('cli.needsRates'));
-  return { input: prices[0]!, cached: prices[1]!, output: prices[2]! };
-}
 
 function exiting<Arguments extends unknown[]>(
   command: (...args: Arguments) => Promise<ExitCode>,
@@ -109,25 +77,9 @@ program
   .option('--json', t('cli.options.json'))
   .action(exiting(lintCommand));
 
-program
-  .command('capacity')
-  .description(t('cli.commands.capacity'))
-  .requiredOption('--model <name>', t('cli.options.model'))
-  .option('--gpu <name>', t('cli.options.gpu'))
-  .option('--gpu-gib <gib>', t('cli.options.gpuGib'), positive)
-  .option('--tp <number>', t('cli.options.tp'), whole, 1)
-  .option('--pp <number>', t('cli.options.pp'), whole, 1)
-  .option('--vllm-version <version>', t('cli.options.vllmVersion'))
-  .option('--max-model-len <tokens>', t('cli.options.window'), whole)
-  .option('--max-batched-tokens <tokens>', t('cli.options.maxBatchedTokens'), whole)
-  .option('--block-size <tokens>', t('cli.options.blockSize'), whole, 16)
-  .option('--kv-dtype <type>', t('cli.options.kvDtype'), kvDtype, 'auto')
-  .option('--utilization <share>', t('cli.options.utilization'), share)
-  .option('--weights-gib <gib>', t('cli.options.weightsGib'), positive)
-  .option('--kv-gib <gib>', t('cli.options.kvGib'), positive)
-  .option('--tokens <tokens>', t('cli.options.tokens'), whole)
-  .option('--json', t('cli.options.json'))
-  .action(exiting(capacityCommand));
+withCapacityOptions(program.command('capacity').description(t('cli.commands.capacity'))).action(
+  exiting(capacityCommand),
+);
 
 // A reader such as `head` may leave early; that is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

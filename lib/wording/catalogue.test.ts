@@ -1,6 +1,6 @@
 import { createTranslator } from 'use-intl/core';
 import { expect, test } from 'vitest';
-import messages from '../../messages/en.json';
+import messages from '../../messages';
 
 const leaves = (node, prefix = '') =>
   Object.entries(node).flatMap(([key, value]) =>
