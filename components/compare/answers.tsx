@@ -1,28 +1,43 @@
 import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { sentModelName } from '@/lib/case/edits';
+import { shortName } from '@/lib/case/models';
+import { SIDES, type Side } from '@/lib/comparison/sides';
+import { disagreementWith } from '@/lib/inference/served-models';
 import { newId } from '@/lib/storage/database';
 import { causeText } from '@/lib/wording/sentences';
-import type { SideBySide } from '@/lib/worker/side-by-side';
+import { inspector } from '@/lib/worker/client';
+import type { SideBySide } from '@/lib/worker/version-service';
 import { RunReport } from '../run/run-report';
 import { stopRun, stream, useRuns } from '../state/run-store';
 import { useEndpoints } from '../state/server-queries';
 import { Button } from '../ui/button';
 import { Panel } from '../ui/panel';
-import { SIDES, type Side } from './drafts';
+import { useDrafts } from './drafts';
 
 /** Both runs are kept with the case, like any other. */
 export function Answers({ compared, isOutdated }: { compared: SideBySide; isOutdated: boolean }): ReactNode {
   const t = useTranslations();
-  const { chosen } = useEndpoints();
+  const { all, chosen } = useEndpoints();
+  const drafts = useDrafts();
   const runs = useRuns((state) => state.runs);
   const [ids, setIds] = useState<Partial<Record<Side, string>>>({});
   const [isRunning, setRunning] = useState(false);
   const ready = SIDES.filter((side) => compared[side].plan.request !== undefined);
+  const [ranDigests, setRanDigests] = useState<Partial<Record<Side, string>>>({});
+  const endpointOf = (side: Side): typeof chosen => all.find(({ name }) => name === drafts[side].endpoint) ?? chosen;
+  const disagreementOf = (side: Side): ReturnType<typeof disagreementWith> =>
+    disagreementWith(endpointOf(side)?.models ?? [], compared[side].plan, sentModelName(compared[side].subject));
+  const runSide = async (side: Side, id: string): Promise<void> => {
+    const { value } = await inspector().versions.asServed(compared[side].subject, disagreementOf(side)?.name);
+    await stream(id, value ?? compared[side], drafts[side].endpoint);
+  };
   const runBoth = async (): Promise<void> => {
     const fresh = Object.fromEntries(ready.map((side) => [side, newId()]));
     setIds(fresh);
+    setRanDigests({ a: compared.a.plan.digest, b: compared.b.plan.digest });
     setRunning(true);
-    await Promise.all(ready.map((side) => stream(fresh[side]!, compared[side])));
+    await Promise.all(ready.map((side) => runSide(side, fresh[side]!)));
     setRunning(false);
   };
   return (
@@ -44,10 +59,12 @@ export function Answers({ compared, isOutdated }: { compared: SideBySide; isOutd
         {SIDES.map((side) => {
           const { plan } = compared[side];
           const run = runs.find(({ id }) => id === ids[side]);
+          const { problem } = endpointOf(side) ?? {};
+          const differs = disagreementOf(side);
           const idle = !ready.includes(side)
             ? t('errors.plan_not_ready', { status: plan.status })
-            : chosen?.problem
-              ? causeText(t, chosen.problem)
+            : problem
+              ? causeText(t, problem)
               : t('compare.notRun');
           return (
             <div
@@ -57,11 +74,16 @@ export function Answers({ compared, isOutdated }: { compared: SideBySide; isOutd
               className="flex min-w-0 flex-col gap-2"
             >
               <h3 className="font-semibold">{t(`compare.sides.${side}`)}</h3>
+              {differs?.name && (differs.model || !differs.isKnown) && (
+                <p className="text-xs text-warn">
+                  {t('compare.otherModel', { planned: shortName(plan.model), served: differs.name })}
+                </p>
+              )}
               {run ? (
                 <RunReport
                   run={run}
                   isLive={isRunning && run.result.status === 'streaming'}
-                  isCurrent={run.plan.digest === plan.digest}
+                  isCurrent={ranDigests[side] === plan.digest}
                   isReadOnly
                 />
               ) : (

@@ -1,24 +1,23 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Plan } from '@/lib/case/plan';
+import { isImported } from '@/lib/case/case';
+import { SIDES } from '@/lib/comparison/sides';
 import { atOnceText } from '@/lib/wording/capacity-rows';
-import { comparisonSentences } from '@/lib/wording/comparison';
-import type { SideBySide } from '@/lib/worker/side-by-side';
-import { useCase } from '../state/case-store';
-import { useBlocks, useCapacity } from '../state/derived';
+import { comparisonSentences, inputCostSentence } from '@/lib/wording/comparison';
+import type { SideBySide } from '@/lib/worker/version-service';
+import { useCapacity } from '../state/derived';
+import { RatesButton, useRates } from '../state/rates';
 import { Badge } from '../ui/badge';
 import { Panel } from '../ui/panel';
 import { WindowBar } from '../window-bar/window-bar';
-import { SIDES } from './drafts';
-
-const NO_BLOCKS: [] = [];
 
 const extentOf = ({ window, input_tokens, output_reserve, margin }: Plan): number =>
   Math.max(window, input_tokens + output_reserve + margin);
 
 export function Consequences({ compared }: { compared: SideBySide }): ReactNode {
   const t = useTranslations();
-  const { nameOf } = useBlocks(useCase((state) => state.inspection?.blocks) ?? NO_BLOCKS);
+  const rates = useRates();
   const { a, b, comparison } = compared;
   const [before, after] = [useCapacity(a.plan), useCapacity(b.plan)];
   const memory = t('compare.memory', {
@@ -38,10 +37,15 @@ export function Consequences({ compared }: { compared: SideBySide }): ReactNode 
     >
       <div className="grid min-h-44 grid-cols-2 items-center gap-6 p-3">
         <ul className={`space-y-0.5 ${comparison.regression ? '*:first:font-semibold *:first:text-bad' : ''}`}>
-          {comparisonSentences(t, compared, nameOf).map((sentence) => (
+          {comparisonSentences(t, compared).map((sentence) => (
             <li key={sentence}>{sentence}</li>
           ))}
           {before.capacity.request_gib !== after.capacity.request_gib && <li>{memory}</li>}
+          {comparison.token_delta !== 0 && (
+            <li>
+              {inputCostSentence(t, { a: a.plan.input_tokens, b: b.plan.input_tokens }, rates)} <RatesButton />
+            </li>
+          )}
         </ul>
         <div className="space-y-2">
           {SIDES.map((side) => (
@@ -49,7 +53,7 @@ export function Consequences({ compared }: { compared: SideBySide }): ReactNode 
               <b className="w-3 font-semibold">{t(`compare.sides.${side}`)}</b>
               <div className="min-w-0 flex-1">
                 <div style={{ width: `${(100 * extentOf(compared[side].plan)) / widest}%` }}>
-                  <WindowBar plan={compared[side].plan} isImported={false} />
+                  <WindowBar plan={compared[side].plan} isImported={isImported(compared[side].subject)} />
                 </div>
               </div>
             </div>

@@ -1,21 +1,29 @@
 import { useCallback, useState, type DragEvent, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { promptsForCases, referenceOf } from '@/lib/assembly/prompts';
-import type { AssembledCase } from '@/lib/case/case';
+import type { Case } from '@/lib/case/case';
 import { PROMPT_LAYERS, type Prompt, type PromptLayer } from '@/lib/case/prompt';
-import { nextVersionOf } from '@/lib/comparison/next-version';
+import { PLAIN_TEXT, type Side } from '@/lib/comparison/sides';
 import { inspector } from '@/lib/worker/client';
-import type { Draft } from '@/lib/worker/side-by-side';
-import { downloadYaml } from '../state/library';
 import { usePromptFiles } from '../state/server-queries';
 import { Button } from '../ui/button';
-import { INPUT, Popover } from '../ui/overlays';
+import { INPUT } from '../ui/overlays';
 import { Panel } from '../ui/panel';
 import { Select } from '../ui/select';
-import { changeDraft, useDrafts, type Side } from './drafts';
+import { changeDraft, useDrafts } from './drafts';
+import { SaveVersion } from './save-version';
+import { SideSettings } from './side-settings';
 import { useLatest } from './use-latest';
 
-export function DraftEditor({ side, subject }: { side: Side; subject: AssembledCase }): ReactNode {
+export function DraftEditor({
+  side,
+  subject,
+  children,
+}: {
+  side: Side;
+  subject: Case;
+  children?: ReactNode;
+}): ReactNode {
   const t = useTranslations();
   const draft = useDrafts((drafts) => drafts[side]);
   const files = usePromptFiles().data ?? [];
@@ -26,7 +34,7 @@ export function DraftEditor({ side, subject }: { side: Side; subject: AssembledC
   const name = t(`compare.sides.${side}`);
   const isEdited = Object.keys(draft.layers).length > 0;
   const write = (layer: PromptLayer, text: string): void =>
-    changeDraft(side, (current) => ({ ...current, layers: { ...current.layers, [layer]: text } }));
+    changeDraft(side, (current) => ({ layers: { ...current.layers, [layer]: text } }));
   const takeFile = async (layer: PromptLayer, event: DragEvent): Promise<void> => {
     const [file] = event.dataTransfer.files;
     if (!file) return;
@@ -50,27 +58,18 @@ export function DraftEditor({ side, subject }: { side: Side; subject: AssembledC
             value={draft.version ?? ''}
             choices={[
               { value: '', label: t('compare.ownPrompt') },
+              { value: PLAIN_TEXT, label: t('compare.plainText') },
               ...references.map((value) => ({ value, label: value })),
             ]}
-            onChange={(version) => changeDraft(side, (current) => ({ ...current, version: version || undefined }))}
+            onChange={(version) => changeDraft(side, () => ({ version: version || undefined }))}
           />
-          {isEdited && view && (
-            <span className="ml-auto flex gap-1.5">
-              <Button small look="quiet" onClick={() => changeDraft(side, ({ version }) => ({ version, layers: {} }))}>
-                {t('compare.discard')}
-              </Button>
-              <SaveVersion
-                subject={subject}
-                draft={draft}
-                version={nextVersionOf(files, view.reference?.split('@')[0] ?? '')}
-              />
-            </span>
-          )}
+          {children}
         </>
       }
     >
       {view && (
         <div className="space-y-2 p-3">
+          <SideSettings side={side} />
           <About reference={view.reference} meta={view.base.meta} />
           {isUnreadable && (
             <p role="alert" className="text-bad">
@@ -89,6 +88,7 @@ export function DraftEditor({ side, subject }: { side: Side; subject: AssembledC
                 data-takes-files
                 aria-label={t('compare.layerOf', { layer: t(`parts.${layer}`), side: name })}
                 spellCheck={false}
+                placeholder={layer === 'persona' ? t('compare.pasteHere') : undefined}
                 className={`${INPUT} mt-0.5 block field-sizing-content h-auto! max-h-64 min-h-8 w-full py-1.5 text-sm text-ink`}
                 value={draft.layers[layer] ?? view.base.layers[layer] ?? ''}
                 onChange={({ target }) => write(layer, target.value)}
@@ -96,6 +96,14 @@ export function DraftEditor({ side, subject }: { side: Side; subject: AssembledC
               />
             </label>
           ))}
+          {isEdited && (
+            <div className="flex justify-end gap-1.5">
+              <Button small look="quiet" onClick={() => changeDraft(side, () => ({ layers: {} }))}>
+                {t('compare.discard')}
+              </Button>
+              <SaveVersion side={side} subject={subject} reference={view.reference} />
+            </div>
+          )}
         </div>
       )}
     </Panel>
@@ -122,42 +130,5 @@ function About({ reference, meta = {} }: { reference?: string; meta: Prompt['met
         </p>
       ))}
     </details>
-  );
-}
-
-function SaveVersion({
-  subject,
-  draft,
-  version,
-}: {
-  subject: AssembledCase;
-  draft: Draft;
-  version: string;
-}): ReactNode {
-  const t = useTranslations('compare');
-  const [note, setNote] = useState('');
-  const file = `v${version}.yaml`;
-  const save = async (): Promise<void> => {
-    const { value } = await inspector().versions.draftFile(subject, draft, {
-      version,
-      note,
-      date: new Date().toISOString().slice(0, 10),
-    });
-    if (value) downloadYaml(file, value);
-  };
-  return (
-    <Popover label={t('save', { version })} trigger={<Button small>{t('save', { version })}</Button>}>
-      <input
-        aria-label={t('note')}
-        placeholder={t('note')}
-        className={INPUT}
-        value={note}
-        onChange={({ target }) => setNote(target.value)}
-      />
-      <p className="text-xs text-muted">{t('saveHint')}</p>
-      <Button look="primary" disabled={!note.trim()} onClick={save}>
-        {t('download', { file })}
-      </Button>
-    </Popover>
   );
 }

@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
-import { InputError, problemOf } from '@/lib/case/input-error';
-import { costOf, costPerSuccess, isRate } from '@/lib/comparison/cost';
+import { problemOf } from '@/lib/case/input-error';
+import { costOf, costPerSuccess } from '@/lib/comparison/cost';
 import type { Rates } from '@/lib/comparison/usage';
 import { FactFinder } from '@/lib/diagnosis/facts';
 import { usageOf } from '@/lib/inference/recorded-run';
@@ -11,22 +9,10 @@ import type { SavedRun } from '@/lib/storage/database';
 import type { Translate } from '@/lib/wording/catalogue';
 import { causeText } from '@/lib/wording/sentences';
 import { useCase } from '../state/case-store';
+import { RatesButton, useRates } from '../state/rates';
 import { useRuns } from '../state/run-store';
-import { TextField } from '../ui/fields';
-import { Popover } from '../ui/overlays';
 
-const RATE_NAMES = ['input', 'cached', 'output'] as const;
 const finder = new FactFinder();
-
-/** Prices are the user's, whichever case is open. */
-const useRates = create<Record<keyof Rates, string>>()(
-  persist(() => ({ input: '', cached: '', output: '' }), { name: 'rates', version: 1 }),
-);
-
-function setRate(name: keyof Rates, text: string): void {
-  if (text.trim() && !isRate(text)) throw new InputError('bad_rate', { rate: text });
-  useRates.setState({ [name]: text.trim() });
-}
 
 /** A success is an answer that holds every expected fact. Runs of other plans are not counted. */
 function pricedText(t: Translate, run: SavedRun, runs: SavedRun[], facts: string[][], rates: Rates): string {
@@ -52,7 +38,7 @@ export default function RunCost({ run }: { run: SavedRun }): ReactNode {
   const { input, output } = usageOf(run.result);
   let text: string;
   try {
-    text = RATE_NAMES.every((name) => rates[name])
+    text = rates
       ? pricedText(t, run, runs, facts ?? [], rates)
       : t('cost.perThousand', {
           tokens: input == null || output == null ? -1 : 1000 * (input + output),
@@ -61,27 +47,10 @@ export default function RunCost({ run }: { run: SavedRun }): ReactNode {
   } catch (error) {
     text = causeText(t, problemOf(error));
   }
-  const trigger = (
-    <button type="button" className="rounded underline hover:text-ink">
-      {t('cost.rates')}
-    </button>
-  );
   return (
     <p className="text-xs text-muted">
       <span className="mr-2">{text}</span>
-      <Popover label={t('cost.rates')} trigger={trigger}>
-        <p className="text-xs text-muted">{t('cost.ratesNote')}</p>
-        <div className="grid grid-cols-3 gap-2">
-          {RATE_NAMES.map((name) => (
-            <TextField
-              key={name}
-              label={t(`cost.${name}`)}
-              value={rates[name]}
-              onChange={(typed) => setRate(name, typed)}
-            />
-          ))}
-        </div>
-      </Popover>
+      <RatesButton />
     </p>
   );
 }

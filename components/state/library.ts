@@ -49,16 +49,14 @@ export async function download(shelved: Shelved): Promise<void> {
   const recorded = [...(shelved.subject.recorded_runs ?? []), ...runs] as Record<string, unknown>[];
   const subject = { ...shelved.subject, recorded_runs: recorded.length > 0 ? recorded : undefined };
   const text = await inspector().caseText(subject, shelved.yaml);
-  const stem = titleOf(shelved)
-    .replace(/\.(ya?ml|jsonl?)$/i, '')
-    .replace(/[^\p{L}\p{N}]+/gu, '-')
-    .replace(/^-|-$/g, '');
-  downloadYaml(`${stem || 'case'}.yaml`, text);
+  downloadText(`${fileStem(titleOf(shelved).replace(/\.(ya?ml|jsonl?)$/i, '')) || 'case'}.yaml`, text);
 }
 
-export function downloadYaml(name: string, text: string): void {
+export const fileStem = (title: string): string => title.replace(/[^\p{L}\p{M}\p{N}]+/gu, '-').replace(/^-|-$/g, '');
+
+export function downloadText(name: string, text: string): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
+  link.href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
   link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);

@@ -83,7 +83,7 @@ async function isMaterial({ blob, name, isDropped }: Source, { code, params }: P
 }
 
 const currentModel = (): string => useCase.getState().inspection?.plan.model ?? DEFAULT_MODEL;
-const surroundings = (): Surroundings => ({ standIn: currentModel(), served: servedModels() });
+export const surroundings = (): Surroundings => ({ standIn: currentModel(), served: servedModels() });
 
 /**
  * The open case is replaced only once the new one has been read and planned. `wanted` picks a call of the open log,
@@ -128,7 +128,7 @@ export function openBlank(title: string, persona: string): void {
   select({ block: ':question' });
 }
 
-async function example(file: string): Promise<Source | undefined> {
+export async function example(file: string): Promise<Source | undefined> {
   const response = await fetch(`/examples/${file}`).catch(() => undefined);
   return response?.ok ? { blob: await response.blob(), name: file, isExample: true } : undefined;
 }

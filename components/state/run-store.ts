@@ -69,9 +69,12 @@ export async function startRun(): Promise<void> {
 }
 
 /** Runs a plan of the open case, and saves it under `id` as it arrives. */
-export async function stream(id: string, planned: Pick<Inspection, 'plan' | 'prompt'>): Promise<void> {
+export async function stream(
+  id: string,
+  planned: Pick<Inspection, 'plan' | 'prompt'>,
+  endpoint = useRuns.getState().endpoint,
+): Promise<void> {
   const { slot, subject } = useCase.getState();
-  const { endpoint } = useRuns.getState();
   if (!slot || !subject) return;
   const startedAtMs = Date.now();
   const [plan, citables] = [recordOf(planned.plan), citablesOf(planned.plan)];

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { createAssembler } from '../../lib/package';
 import { doc, words } from '../../lib/testing/blocks';
 import { recording, saying, startModelServer } from '../../lib/testing/model-server';
-import { cli } from '../../lib/testing/processes';
+import { cli, startApp } from '../../lib/testing/processes';
 
 const root = mkdtempSync(path.join(tmpdir(), 'prompts-'));
 const model = await startModelServer();
@@ -49,7 +49,7 @@ describe('compare', () => {
     expect(tight).toMatchObject({ regression: true, pushed_out: ['leave'], brought_in: [], facts_lost: ['15 days'] });
     expect(tight.a.prompt_digest).toBe(createHash('sha256').update(version('1.0')).digest('hex'));
     expect((await compare([4096, 220])).stdout).toMatch(
-      /Regression · - · line 2\n {2}Under B, the model no longer sees the expected “15 days”\.\n {2}B pushes out leave\.[^]*compliance review/,
+      /compliance review[^]*Regression · - · line 2\n {2}Under B, the model no longer sees the expected “15 days”\.\n {2}B pushes out leave\./,
     );
     expect((await compare([4096])).code).toBe(0);
   });
@@ -57,9 +57,54 @@ describe('compare', () => {
   test('with --run, answers are judged, and a failed call is an error and no failed answer', async () => {
     const [right, broken] = [saying('It is 15 days.'), recording('vllm-wrong-key').exchanges[0]];
     model.replay([right, right, broken, broken]);
-    const { code, json } = await compare([4096, 4096], '--run', '--json');
+    const { code, json } = await compare([4096, 4096], '--run', '--json', '--concurrency', '1');
     expect(json().cases.map(({ runs }) => runs.b.verdict)).toEqual(['passed', 'error']);
     expect([code, json()]).toMatchObject([1, { regressions: 0, answers: { cases: 1, b: { passed: 1 }, p_value: 1 } }]);
+  });
+
+  test('a sheet draws on a base and on documents, and its reports are written', async () => {
+    const cwd = folderOf({
+      'sets/q.csv':
+        'Leave questions\n\nQuestion;Contains;Base;Owner\nLeave?;15 days;tight;Kim\nIs the gym free?;free;;\n',
+      'sets/tight.yaml': JSON.stringify(subject(220)),
+      'handbook.md': '# Gym\n\nThe gym is free.\n\n# Pay\n\nPay comes monthly.',
+    });
+    const sides = ['--prompts', prompts, '--a', 'bot@1.0', '--b', 'bot@1.1'];
+    const { code, json, stderr } = await cli(
+      [
+        'compare',
+        'sets/q.csv',
+        ...sides,
+        '--json',
+        '--report',
+        'r.html',
+        '--report',
+        'r.md',
+        '--documents',
+        'handbook.md',
+      ],
+      { cwd },
+    );
+    expect([code, stderr]).toEqual([1, expect.stringContaining('not used: Owner')]);
+    expect(json().cases).toMatchObject([
+      { line: 4, regression: true, pushed_out: ['leave'] },
+      { line: 5, regression: false, evidence_ranked_locally: true, b: { decisions: [{ id: 'handbook.md#1' }] } },
+    ]);
+    for (const file of ['r.html', 'r.md'])
+      expect(readFileSync(path.join(cwd, file), 'utf8')).toContain('B pushes out leave.');
+  });
+
+  test('the sides may differ in their settings alone, or be two requests', async () => {
+    const input = (...values) => values.map((value) => JSON.stringify(value)).join('\n');
+    const settings = await cli(['compare', '-', '--prompts', prompts, '--b-thinking', 'on', '--b-model', 'qwen3-4b'], {
+      input: input(subject(4096)),
+    });
+    expect(settings.stdout).toMatch(/from Qwen3-8B to Qwen3-4B\.\n {2}B turns thinking on/);
+    const ask = (content) => ({ model: 'Qwen3-8B', messages: [{ role: 'user', content }] });
+    expect(
+      (await cli(['compare', '-', '--json'], { input: input(ask('Why?'), ask('Why not?')) })).json().cases,
+    ).toMatchObject([{ token_delta: 1, changed_layers: ['question'] }]);
+    expect((await cli(['compare', '-'], { input: input(ask('Why?')) })).code).toBe(2);
   });
 
   test('an unknown version is named with its option', async () => {
@@ -127,4 +172,39 @@ test('a request id picks its version by SHA-256 modulo 100, and changing the fil
   release('stable: 1.0\ncanary: 1.1\ncanary_percent: 0.1');
   await expect(assembler.released('bot', 'a')).rejects.toThrow(/release\.yaml, line 3.*whole number/);
   await expect(assembler.released('../bot', 'a')).rejects.toMatchObject({ code: 'unknown_prompt' });
+});
+
+test('a version is saved only where allowed, never over another, and never outside the folder', async () => {
+  const [prompts, outside] = [folderOf({ 'bot/v1.0.yml': version('1.0') }), folderOf({})];
+  symlinkSync(outside, path.join(prompts, 'linked'));
+  const apps = await Promise.all(
+    [[], ['--write-prompts']].map((more) => startApp({}, ['--prompts', prompts, ...more])),
+  );
+  const save = async (name, number, text = version(number), app = apps[1]) => {
+    const request = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ name, version: number, text }),
+    };
+    const { problem, reference } = await (await fetch(`${app.url}/api/versions`, request)).json();
+    return problem?.code ?? reference;
+  };
+  try {
+    expect(await save('bot', '1.1', undefined, apps[0])).toBe('prompts_read_only');
+    expect([await save('bot', '1.0'), await save('BOT', '1.0.0')]).toEqual(['version_exists', 'version_exists']);
+    for (const name of ['..', '../bot', 'a/b', 'a\\b', '', 'linked'])
+      expect(await save(name, '2.0')).toBe('bad_prompt_name');
+    expect([await save('bot', '../2'), await save('bot', '1.1', 'layers: {}')]).toEqual([
+      'bad_prompt_name',
+      'missing_field',
+    ]);
+    expect((await Promise.all([save('bot', '1.1'), save('bot', '1.1')])).sort()).toEqual(['bot@1.1', 'version_exists']);
+    expect(await save('상담', '1.0')).toBe('상담@1.0');
+    expect([readdirSync(path.join(prompts, 'bot')).sort(), readdirSync(outside)]).toEqual([
+      ['v1.0.yml', 'v1.1.yaml'],
+      [],
+    ]);
+  } finally {
+    await Promise.all(apps.map((app) => app.stop()));
+  }
 });

@@ -10,8 +10,8 @@ export interface ResolvedPrompt {
   prompt: Prompt;
   /** NAME@VERSION, unless the prompt is inline. */
   reference?: string;
-  /** SHA-256 of the file, whichever line endings it was checked out with. */
-  digest?: string;
+  /** SHA-256 of the file, whichever line endings it was checked out with; or of an inline prompt's content. */
+  digest: string;
   placeOf(layer: PromptLayer, lineInLayer: number): Place;
 }
 
@@ -41,18 +41,19 @@ export function promptsForCases(files: PromptFile[], inUse?: string): PromptFile
 /** The prompts that cases can name. Each file is parsed when first used. */
 export class PromptLibrary {
   private readonly parsed = new Map<PromptFile, ResolvedPrompt>();
+  private lastInline?: { text: string; digest: string };
 
   constructor(readonly files: PromptFile[]) {}
 
   resolve(prompt: AssembledCase['prompt']): ResolvedPrompt {
     const placeOf = (layer: PromptLayer): Place => ({ path: ['prompt', 'layers', layer] });
-    if (typeof prompt !== 'string') return { prompt, placeOf };
+    if (typeof prompt !== 'string') return { prompt, placeOf, digest: this.digestOfInline(prompt) };
     if (!prompt.includes(':')) return this.load(this.find(prompt));
     const inline = placing(
       ({ path = [] }) => ({ path: ['prompt', ...path] }),
       () => parseWith(promptSchema, readDocument(prompt).value),
     );
-    return { prompt: inline, placeOf };
+    return { prompt: inline, placeOf, digest: digestOf(prompt) };
   }
 
   /** For an example: the package's own prompt, where the user's folder has none like it under that name. */
@@ -64,6 +65,12 @@ export class PromptLibrary {
 
   nameOf(reference: string): string {
     return this.find(reference).name;
+  }
+
+  private digestOfInline(prompt: Prompt): string {
+    const text = JSON.stringify(prompt);
+    if (this.lastInline?.text !== text) this.lastInline = { text, digest: digestOf(text) };
+    return this.lastInline.digest;
   }
 
   private find(reference: string): PromptFile {

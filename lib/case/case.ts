@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { blockSchema, turnMessageSchema } from './block';
+import { expectationsSchema } from './expectations';
 import {
   choice,
   fields,
@@ -31,8 +32,7 @@ const common = {
   format: z.preprocess(readNumber, z.literal(CASE_FORMAT).default(CASE_FORMAT)),
   title: text.optional(),
   window: tokenCount.pipe(z.number().min(1)).optional(),
-  /** Each fact is a list of spellings, any of which will do. */
-  expect: fields({ facts: listOf(listOf(text)).optional() }).optional(),
+  expect: expectationsSchema.optional(),
   /** Only in files: the workbench moves them to its own store of runs. */
   recorded_runs: z.array(jsonObject).optional(),
 };

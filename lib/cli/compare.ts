@@ -1,142 +1,166 @@
+import { writeFile } from 'node:fs/promises';
+import { InvalidArgumentError, type Command } from 'commander';
 import type { Engine } from '../assembly/engine';
-import { isImported, type AssembledCase } from '../case/case';
+import { flag } from '../case/fields';
 import { InputError, placing } from '../case/input-error';
-import { compareUnder, type Compared } from '../comparison/compare';
-import { pairedResult } from '../comparison/statistics';
+import type { GoldenSet } from '../comparison/golden-set';
+import { pairOf, SIDES, type Side } from '../comparison/sides';
+import type { Rates } from '../comparison/usage';
+import type { Variant } from '../comparison/variant';
 import { FactFinder } from '../diagnosis/facts';
-import { Run, type RunResult } from '../inference/run';
-import { verdictOnFacts, type Verdict } from '../inference/trial';
-import { readConfig, requireEndpoint } from '../server/config';
+import { Evaluation } from '../inference/evaluation';
+import { MAIN_ENDPOINT, readConfig, requireEndpoint } from '../server/config';
 import { sendUpstream } from '../server/upstream';
 import { english as t } from '../wording/catalogue';
-import { comparisonSentences, pairedSentences } from '../wording/comparison';
-import { causeText, planWithSentences } from '../wording/sentences';
-import { engineFor, mapCases, type InputOptions } from './input';
-import { EXIT, printLine, printText, type ExitCode } from './output';
-import { runAsJson } from './run';
+import { reportOf } from '../wording/evaluation-report';
+import { REPORT_FORMATS, reportText, type ReportFormat } from '../wording/report-files';
+import { rates, whole } from './arguments';
+import { readSet, type SetOptions } from './compare-input';
+import { printComparison } from './compare-output';
+import { engineFor } from './input';
+import { EXIT, type ExitCode } from './output';
 
-const SIDES = ['a', 'b'] as const;
-type Side = (typeof SIDES)[number];
-const SHOWN = { digestChars: 12, answerChars: 160 };
+type SideOptions = {
+  [Name in 'model' | 'window' | 'thinking' | 'endpoint' as `${Side}${Capitalize<Name>}`]?: Variant[Name];
+};
 
-interface CompareOptions extends InputOptions, Record<Side, string> {
+interface CompareOptions extends SetOptions, SideOptions {
   run?: boolean;
   endpoint: string;
+  servedAs?: string;
+  repeats: number;
+  concurrency: number;
+  rates?: Rates;
+  report?: string[];
 }
 
-interface Row extends Compared {
-  subject: AssembledCase;
-  file: string;
-  line?: number;
-  runs?: Record<Side, { result: RunResult; verdict: Verdict }>;
-}
+const formatOf = (file: string): ReportFormat | undefined =>
+  REPORT_FORMATS.find((format) => file.toLowerCase().endsWith(`.${format}`));
 
-const isRegression = ({ comparison, runs }: Row): boolean =>
-  comparison.regression || (runs?.a.verdict === 'passed' && runs.b.verdict === 'failed');
-
-export async function compareCommand(files: string[], options: CompareOptions): Promise<ExitCode> {
-  const engine = await engineFor(options);
-  const finder = new FactFinder();
-  const versions = SIDES.map((side) =>
-    placing(
-      (place) => (place.file ? place : { file: `--${side}` }),
-      () => engine.prompts.resolve(options[side]),
-    ),
-  );
-  // All are planned before any is run, so that a mistake in the last file costs no calls.
-  const rows: Row[] = [];
-  for (const file of files)
-    await mapCases(file, options, engine, (subject, line) => {
-      if (isImported(subject)) throw new InputError('compare_needs_case');
-      rows.push({ file, line, subject, ...compareUnder(subject, options, engine, finder) });
-    });
-  if (options.run) await runAll(rows, options, engine, finder);
-
-  const failures = rows.filter((row) => options.run && (!row.runs || SIDES.some((side) => hasFailedCall(row, side))));
-  // With no expected fact, nothing says that an answer is right.
-  const judged = rows.filter((row) => row.runs && !failures.includes(row) && row.subject.expect?.facts?.length);
-  const pairs = judged.map(({ runs }) => ({ a: runs!.a.verdict === 'passed', b: runs!.b.verdict === 'passed' }));
-  const answers = options.run ? pairedResult(pairs) : undefined;
-  const regressions = rows.filter(isRegression).length;
-  if (options.json) await printLine(JSON.stringify({ cases: rows.map(asJson), regressions, answers }, null, 2));
-  else
-    await printText(
-      versions
-        .map(
-          ({ reference, digest = '' }, index) =>
-            `${'AB'[index]}: ${reference ?? ''} ${digest.slice(0, SHOWN.digestChars)}`,
-        )
-        .join('\n'),
-      [
-        t('compare.total', { count: rows.length, regressions, failures: failures.length }),
-        ...(answers ? pairedSentences(t, answers) : []),
-      ].join('\n'),
-      rows
-        .toSorted((first, second) => Number(isRegression(second)) - Number(isRegression(first)))
-        .map(asText)
-        .join('\n\n'),
-    );
-  return regressions + failures.length > 0 ? EXIT.checkFailed : EXIT.fine;
-}
-
-/** A plan that is not ready makes no call, and is the version's fault. */
-const hasFailedCall = (row: Row, side: Side): boolean =>
-  row.runs![side].verdict === 'error' && row[side].plan.status === 'ready';
-
-/** Both sides of a case at once, so that they meet the same load. Ctrl-C keeps what has been answered. */
-async function runAll(rows: Row[], options: CompareOptions, { tokenizer }: Engine, finder: FactFinder): Promise<void> {
-  const config = readConfig(process.env);
-  const endpoint = requireEndpoint(config, options.endpoint);
-  const stop = new AbortController();
-  process.once('SIGINT', () => stop.abort());
-  for (const row of rows) {
-    const run = async ({ plan, prompt }: Compared[Side]): Promise<{ result: RunResult; verdict: Verdict }> => {
-      const result = await new Run(plan, prompt, {
-        tokenizer,
-        send: (path, body, signal) => sendUpstream(endpoint, path, body, { signal, idleMs: config.idleMs }),
-        signal: stop.signal,
-        nowMs: () => performance.now(),
-      }).finish();
-      return { result, verdict: verdictOnFacts(result, row.subject, finder) };
-    };
-    if (stop.signal.aborted) return;
-    const [a, b] = await Promise.all([run(row.a), run(row.b)]);
-    row.runs = { a, b };
-  }
-}
-
-function asJson(row: Row): object {
-  const { file, line, a, b, comparison, runs } = row;
-  const ran = (side: Side): object => ({
-    verdict: runs![side].verdict,
-    ...runAsJson(runs![side].result, row[side].plan),
-  });
+function variantOf(side: Side, options: CompareOptions): Variant {
   return {
-    file,
-    line,
-    summary: comparisonSentences(t, row),
-    ...comparison,
-    regression: isRegression(row),
-    a: planWithSentences(t, a.plan),
-    b: planWithSentences(t, b.plan),
-    runs: runs && { a: ran('a'), b: ran('b') },
+    version: options[side],
+    model: options[`${side}Model`],
+    window: options[`${side}Window`],
+    thinking: options[`${side}Thinking`],
+    endpoint: options[`${side}Endpoint`],
   };
 }
 
-function asText(row: Row): string {
-  const { file, line, subject, runs } = row;
-  const heading = [
-    isRegression(row) && t('compare.regression'),
-    file,
-    line && t('place.line', { line }),
-    subject.title,
-  ];
-  const answers = SIDES.flatMap((side) => {
-    if (!runs) return [];
-    const { result, verdict } = runs[side];
-    const said = result.error ? causeText(t, result.error) : result.answer.text.replace(/\s+/g, ' ').trim();
-    const shown = said.length > SHOWN.answerChars ? `${said.slice(0, SHOWN.answerChars).toWellFormed()}…` : said;
-    return `${side.toUpperCase()} · ${t(`proof.verdicts.${verdict}`)} · ${shown}`;
+/** All are planned before any is run, so that a mistake in the last file costs no calls. */
+function planned(set: GoldenSet, options: CompareOptions, engine: Engine): Evaluation {
+  const own = pairOf((side) => variantOf(side, options));
+  for (const side of SIDES) {
+    const { version } = own[side];
+    if (version !== undefined)
+      placing(
+        (place) => (place.file ? place : { file: `--${side}` }),
+        () => engine.prompts.resolve(version),
+      );
+  }
+  const variants = pairOf((side) => ({ ...own[side], endpoint: own[side].endpoint ?? options.endpoint }));
+  const evaluation = new Evaluation(set, variants, new Map(), engine, new FactFinder());
+  const differs = SIDES.some((side) => Object.values(own[side]).some((value) => value !== undefined));
+  const [first, second] = set.rows;
+  const isPair = set.rows.length === 2 && 'subject' in first! && 'subject' in second!;
+  if (!differs && !isPair) throw new InputError('nothing_to_compare');
+  for (const row of differs ? set.rows : [first!])
+    placing(
+      (place) => (place.file ? place : { ...place, file: row.source, line: row.line }),
+      () => evaluation.add(row, !differs && second && 'subject' in second ? second.subject : undefined),
+    );
+  return evaluation;
+}
+
+/** Ctrl-C keeps what has been answered. */
+async function runAll(evaluation: Evaluation, options: CompareOptions, { tokenizer }: Engine): Promise<void> {
+  const config = readConfig(process.env);
+  for (const side of SIDES) requireEndpoint(config, evaluation.variants[side].endpoint);
+  const stop = new AbortController();
+  const { signal } = stop;
+  process.once('SIGINT', () => stop.abort());
+  const calls = evaluation.openCalls(options.repeats);
+  const showProgress = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
+  await evaluation.run(calls, {
+    signal,
+    concurrency: options.concurrency,
+    nowMs: Date.now,
+    servedName: () => options.servedAs,
+    onAnswer: () => showProgress(t('golden.progress', { done: evaluation.answers.size, total: calls.length })),
+    optionsFor: (name) => ({
+      tokenizer,
+      signal,
+      nowMs: () => performance.now(),
+      send: (path, body) => sendUpstream(requireEndpoint(config, name), path, body, { signal, idleMs: config.idleMs }),
+    }),
   });
-  return [heading.filter(Boolean).join(' · '), ...comparisonSentences(t, row), ...answers].join('\n  ');
+  showProgress('');
+}
+
+export async function compareCommand(files: string[], options: CompareOptions): Promise<ExitCode> {
+  const engine = await engineFor(options);
+  const evaluation = planned(await readSet(files, options, engine), options, engine);
+  if (options.run) await runAll(evaluation, options, engine);
+
+  const { repeats } = options;
+  const date = new Date().toISOString().slice(0, 10);
+  const about = {
+    title: t('golden.reportTitle'),
+    date,
+    language: 'en',
+    marks: {},
+    unplanned: [],
+    rates: options.rates,
+    repeats,
+  };
+  const report = reportOf(evaluation, about);
+  await printComparison(evaluation, report, options);
+  for (const file of options.report ?? [])
+    await writeFile(file, reportText(t, report, formatOf(file)!)).catch((error: NodeJS.ErrnoException) => {
+      throw new InputError('unwritable', { cause: error.code ?? error.message }, { file });
+    });
+  const isUnfinished = options.run && evaluation.openCalls(repeats).length > 0;
+  return report.totals.regressions > 0 || isUnfinished ? EXIT.checkFailed : EXIT.fine;
+}
+
+function onOrOff(text: string): boolean {
+  const { data } = flag.safeParse(text);
+  if (data === undefined) throw new InvalidArgumentError(t('errors.not_one_of', { choices: 'on, off' }));
+  return data;
+}
+
+function variable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError(t('cli.needsVariable'));
+  return { ...earlier, [name.trim().normalize('NFC')]: value! };
+}
+
+function reportFile(file: string, earlier: string[] = []): string[] {
+  if (!formatOf(file)) throw new InvalidArgumentError(t('cli.needsReport'));
+  return [...earlier, file];
+}
+
+export function withCompareOptions(command: Command): Command {
+  for (const side of SIDES)
+    command
+      .option(`--${side} <prompt>`, t(`cli.options.${side}`))
+      .option(`--${side}-model <name>`, t('cli.options.ofSide', { side: side.toUpperCase(), what: 'model' }))
+      .option(`--${side}-window <tokens>`, t('cli.options.ofSide', { side: side.toUpperCase(), what: 'window' }), whole)
+      .option(
+        `--${side}-thinking <on|off>`,
+        t('cli.options.ofSide', { side: side.toUpperCase(), what: 'thinking' }),
+        onOrOff,
+      )
+      .option(`--${side}-endpoint <name>`, t('cli.options.ofSide', { side: side.toUpperCase(), what: 'endpoint' }));
+  return command
+    .option('--var <name=value>', t('cli.options.variable'), variable)
+    .option('--documents <file...>', t('cli.options.documents'))
+    .option('--top <number>', t('cli.options.top'), whole)
+    .option('--run', t('cli.options.runBoth'))
+    .option('--endpoint <name>', t('cli.options.endpoint'), MAIN_ENDPOINT)
+    .option('--served-as <name>', t('cli.options.servedAs'))
+    .option('--repeats <number>', t('cli.options.repeats'), whole, 1)
+    .option('--concurrency <number>', t('cli.options.concurrency'), whole, 2)
+    .option('--rates <input,cached,output>', t('cli.options.rates'), rates)
+    .option('--report <file>', t('cli.options.report'), reportFile);
 }

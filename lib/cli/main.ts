@@ -6,7 +6,7 @@ import { english as t } from '../wording/catalogue';
 import { port, rates, whole } from './arguments';
 import { assistCommand } from './assist';
 import { capacityCommand, withCapacityOptions } from './capacity';
-import { compareCommand } from './compare';
+import { compareCommand, withCompareOptions } from './compare';
 import { diagnoseCommand } from './diagnose';
 import { lintCommand } from './lint';
 import { EXIT, printProblem, type ExitCode } from './output';
@@ -39,6 +39,7 @@ program
   .addOption(new Option('--port <number>', t('cli.options.port')).env('PORT').default(3000).argParser(port))
   .option('--host <address>', t('cli.options.host'), '127.0.0.1')
   .option('--prompts <dir>', t('cli.options.prompts'))
+  .option('--write-prompts', t('cli.options.writePrompts'))
   .action(exiting(serveCommand));
 
 fileCommand('tokens').action(exiting(tokensCommand));
@@ -62,12 +63,7 @@ helpedCommand('run')
   .action(exiting(runCommand));
 helpedCommand('assist').action(exiting(assistCommand));
 
-fileCommand('compare')
-  .requiredOption('--a <prompt>', t('cli.options.a'))
-  .requiredOption('--b <prompt>', t('cli.options.b'))
-  .option('--run', t('cli.options.runBoth'))
-  .option('--endpoint <name>', t('cli.options.endpoint'), MAIN_ENDPOINT)
-  .action(exiting(compareCommand));
+withCompareOptions(fileCommand('compare')).action(exiting(compareCommand));
 
 program
   .command('lint')

@@ -15,13 +15,16 @@ export interface ServeOptions {
   port: number;
   host: string;
   prompts?: string;
+  writePrompts?: boolean;
 }
 
-export async function serveCommand({ port, host, prompts }: ServeOptions): Promise<ExitCode> {
+export async function serveCommand({ port, host, prompts, writePrompts }: ServeOptions): Promise<ExitCode> {
   const { env } = process;
   const { endpoints, accessToken, hosts } = readConfig(env);
   const folder = promptsFolder(prompts);
   const files = await readPromptFiles(folder);
+  // The next install would wipe what was saved there.
+  if (writePrompts && folder.includes(`${path.sep}node_modules${path.sep}`)) throw new InputError('writes_to_package');
   await checkPortIsFree(port, host);
 
   // Other host names mean a proxy in front, which opens the app to the network just as another address does.
@@ -33,6 +36,7 @@ export async function serveCommand({ port, host, prompts }: ServeOptions): Promi
     PORT: String(port),
     HOSTNAME: host,
     CONTEXT_INSPECTOR_PROMPTS: folder,
+    CONTEXT_INSPECTOR_WRITE_PROMPTS: writePrompts ? '1' : '',
     NEXT_TELEMETRY_DISABLED: '1',
   });
 

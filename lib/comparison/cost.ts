@@ -35,3 +35,10 @@ export function costPerSuccess(runs: { cost: string | undefined; succeeded: bool
   const total = runs.reduce((sum, { cost }) => sum.plus(cost!), new Exact(0));
   return { cost: total.dividedBy(successes).toSignificantDigits(PER_SUCCESS_DIGITS).toFixed() };
 }
+
+/** From each request's cost. Undefined when any is unknown. */
+export function costPerThousand(costs: (string | undefined)[]): string | undefined {
+  if (costs.includes(undefined)) return undefined;
+  const total = costs.reduce((sum, cost) => sum.plus(cost!), new Exact(0));
+  return total.times(1000).dividedBy(costs.length).toSignificantDigits(PER_SUCCESS_DIGITS).toFixed();
+}

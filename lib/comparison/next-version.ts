@@ -7,7 +7,7 @@ export type LayerTexts = Partial<Record<PromptLayer, string>>;
 
 /** One past the newest, so that no version is ever written over. */
 export function nextVersionOf(files: PromptFile[], name: string): string {
-  const versions = files.filter((file) => file.name === name).map(({ version }) => version);
+  const versions = files.filter((file) => file.name.toLowerCase() === name.toLowerCase()).map(({ version }) => version);
   const newest = versions.sort(compareVersions).at(-1);
   if (newest === undefined) return '1.0';
   return (newest.includes('.') ? newest : `${newest}.0`).replace(/\d+$/, (last) => String(Number(last) + 1));
@@ -26,3 +26,8 @@ export function versionText(
   for (const [layer, text] of Object.entries(layers)) document.setIn(['layers', layer], document.createNode(text));
   return yamlText(document, { lineWidth: 120 });
 }
+
+/** One folder, on any system. */
+export const isPromptName = (name: string): boolean =>
+  /^[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._-]{0,62}[\p{L}\p{M}\p{N}])?$/u.test(name) &&
+  !/^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i.test(name);

@@ -3,6 +3,7 @@ import type { Engine, Planned } from '../assembly/engine';
 import type { Case } from '../case/case';
 import type { NoticeCode } from '../case/codes';
 import type { Outcome } from '../case/logged';
+import { basicMisses } from '../comparison/misses';
 import type { FactFinder } from '../diagnosis/facts';
 import { findingsOf } from '../diagnosis/findings';
 import { outcomeOf } from './recorded-run';
@@ -10,24 +11,14 @@ import type { RunResult } from './run';
 
 export type Verdict = 'passed' | 'failed' | 'error';
 
-/** A run passes if it ends by itself, with a reply that holds each expected fact. */
-export function verdictOnFacts(result: RunResult, { expect }: Case, finder: FactFinder): Verdict {
-  if (result.status !== 'done') return 'error';
-  const { answer, toolCalls, finishReason } = result;
-  const isWhole = finishReason !== 'length' && (answer.text.trim() !== '' || toolCalls.length > 0);
-  return isWhole && (expect?.facts ?? []).every((spellings) => finder.has(answer.text, spellings))
-    ? 'passed'
-    : 'failed';
-}
-
-/** The same, and its reply must not raise the finding again. */
+/** A run passes if it ends by itself, holds each expected fact, and does not raise the finding again. */
 export function verdictOn(
   result: RunResult,
   code: NoticeCode,
   { subject, planned, engine, finder }: { subject: Case; planned: Planned; engine: Engine; finder: FactFinder },
 ): Verdict {
-  const verdict = verdictOnFacts(result, subject, finder);
-  if (verdict !== 'passed') return verdict;
+  if (result.status !== 'done') return 'error';
+  if (basicMisses(result, subject.expect?.facts ?? [], finder).length > 0) return 'failed';
   const raises = (outcome: Outcome | undefined): boolean =>
     findingsOf(subject, planned, engine, finder, outcome).some((finding) => finding.code === code);
   // What is raised with no reply at all is about the prompt, and would fail the old side whatever the model said.

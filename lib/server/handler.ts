@@ -9,6 +9,8 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   token_needed: 401,
   cross_site: 403,
   unknown_host: 403,
+  prompts_read_only: 403,
+  version_exists: 409,
   unknown_endpoint: 404,
   unknown_path: 404,
   too_large: 413,

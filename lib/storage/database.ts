@@ -1,7 +1,10 @@
 // The browser's database. A change to these shapes, other than a new optional field, needs a new Dexie version with an upgrade, and a test that opens
 // what the older version stored.
-import Dexie, { type EntityTable } from 'dexie';
+import Dexie, { type EntityTable, type Table } from 'dexie';
 import type { Case } from '../case/case';
+import type { GoldenSet } from '../comparison/golden-set';
+import type { Mark } from '../comparison/scoreboard';
+import type { Answer } from '../inference/evaluation';
 import type { RecordedRun } from '../inference/recorded-run';
 
 export interface SavedCase {
@@ -23,11 +26,26 @@ export interface SavedRun extends RecordedRun {
   caseId: string;
 }
 
+export interface SavedSet extends GoldenSet {
+  id: string;
+  name: string;
+  repeats: number;
+  /** By a result's `markKey`. */
+  marks: Record<string, Mark>;
+}
+
+export interface SavedAnswer extends Answer {
+  setId: string;
+}
+
 export const database = new Dexie('context-inspector') as Dexie & {
   cases: EntityTable<SavedCase, 'id'>;
   runs: EntityTable<SavedRun, 'id'>;
+  sets: EntityTable<SavedSet, 'id'>;
+  answers: Table<SavedAnswer>;
 };
 database.version(1).stores({ cases: 'id, savedAtMs', runs: 'id, caseId' });
+database.version(2).stores({ sets: 'id', answers: '[setId+key], setId' });
 
 /** Not `randomUUID`, which a page on plain HTTP lacks. */
 export function newId(): string {
@@ -63,5 +81,16 @@ export function deleteCase(id: string): Promise<() => Promise<void>> {
     await database.cases.delete(id);
     await database.runs.where({ caseId: id }).delete();
     return async () => void (await Promise.all([database.cases.bulkPut(cases), database.runs.bulkPut(runs)]));
+  });
+}
+
+/** Deletes a set with its answers, and returns the way to bring them back. */
+export function deleteSet(id: string): Promise<() => Promise<void>> {
+  return database.transaction('rw', database.sets, database.answers, async () => {
+    const [sets, answers] = [database.sets.where({ id }), database.answers.where({ setId: id })];
+    const [keptSets, keptAnswers] = [await sets.toArray(), await answers.toArray()];
+    await Promise.all([sets.delete(), answers.delete()]);
+    return async () =>
+      void (await Promise.all([database.sets.bulkPut(keptSets), database.answers.bulkPut(keptAnswers)]));
   });
 }

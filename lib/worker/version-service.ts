@@ -1,19 +1,73 @@
-import type { AssembledCase } from '../case/case';
+// One case under two variants, and the drafts behind them.
+import { proxy, type ProxyMarked } from 'comlink';
+import { planCase, type Planned } from '../assembly/engine';
+import { referenceOf } from '../assembly/prompts';
+import type { Case } from '../case/case';
+import { PROMPT_LAYERS, type Prompt, type PromptLayer } from '../case/prompt';
+import { compareUnder, type Compared } from '../comparison/compare';
+import { versionText } from '../comparison/next-version';
+import type { Pair } from '../comparison/sides';
+import { assembled, basePromptOf, asServed, type Variant } from '../comparison/variant';
+import { layerDiffs, type LayerDiff } from '../comparison/word-diff';
 import type { Desk, Outcome } from './desk';
-import { draftFile, draftView, sideBySide, type Draft, type DraftView, type SideBySide } from './side-by-side';
+import type { GoldenService } from './golden-service';
+
+export interface DraftView {
+  /** Without the user's changes. */
+  base: Prompt;
+  reference?: string;
+  /** Of each layer as it is written, before its variables are filled in. */
+  tokens: Record<PromptLayer, number>;
+}
+
+export interface SideBySide extends Compared {
+  diffs: LayerDiff[];
+}
 
 export class VersionService {
   constructor(private readonly desk: Desk) {}
 
-  draftView(subject: AssembledCase, draft: Draft): Promise<Outcome<DraftView>> {
-    return this.desk.attempt((engine) => draftView(subject, draft, engine));
+  draftView(subject: Case, draft: Variant): Promise<Outcome<DraftView>> {
+    return this.desk.attempt((engine) => {
+      const { prompt: base, reference } = engine.prompts.resolve(
+        basePromptOf(assembled(subject, engine).prompt, draft, engine),
+      );
+      const counts = PROMPT_LAYERS.map((layer) => [
+        layer,
+        engine.tokenizer.count(draft.layers?.[layer] ?? base.layers[layer] ?? ''),
+      ]);
+      return { base, reference, tokens: Object.fromEntries(counts) };
+    });
   }
 
-  draftFile(subject: AssembledCase, draft: Draft, about: Parameters<typeof draftFile>[2]): Promise<Outcome<string>> {
-    return this.desk.attempt((engine) => draftFile(subject, draft, about, engine));
+  draftFile(subject: Case, draft: Variant, about: Parameters<typeof versionText>[2]): Promise<Outcome<string>> {
+    return this.desk.attempt((engine) => {
+      const { prompt, reference } = engine.prompts.resolve(
+        basePromptOf(assembled(subject, engine).prompt, draft, engine),
+      );
+      const text = engine.prompts.files.find((file) => referenceOf(file) === reference)?.text;
+      return versionText({ text, prompt }, draft.layers ?? {}, about);
+    });
   }
 
-  compare(subject: AssembledCase, drafts: Record<'a' | 'b', Draft>): Promise<Outcome<SideBySide>> {
-    return this.desk.attempt((engine) => sideBySide(subject, drafts, engine, this.desk.finder));
+  compare(subjects: Pair<Case>, variants: Pair<Variant>): Promise<Outcome<SideBySide>> {
+    return this.desk.attempt((engine) => {
+      const compared = compareUnder(subjects, variants, engine, this.desk.finder);
+      return { ...compared, diffs: layerDiffs(compared) };
+    });
+  }
+
+  /** The plan under the name by which the server knows the model. */
+  asServed(subject: Case, name: string | undefined): Promise<Outcome<Pick<Planned, 'plan' | 'prompt'>>> {
+    return this.desk.attempt((engine) => {
+      const { plan, prompt } = planCase(asServed(subject, planCase(subject, engine).plan, name), engine);
+      return { plan, prompt };
+    });
+  }
+
+  /** Loaded when first asked for, so that the first count does not wait for it. */
+  async goldenSets(): Promise<GoldenService & ProxyMarked> {
+    const { GoldenService } = await import('./golden-service');
+    return proxy(new GoldenService(this.desk));
   }
 }

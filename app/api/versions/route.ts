@@ -1,0 +1,1 @@
+export { saveVersion as POST, writability as GET } from '@/lib/server/save-version';

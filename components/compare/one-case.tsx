@@ -1,0 +1,97 @@
+import { useLiveQuery } from 'dexie-react-hooks';
+import { useCallback, useMemo, useState, type ReactNode } from 'react';
+import { useFormatter, useTranslations } from 'use-intl';
+import { SIDES } from '@/lib/comparison/sides';
+import { database, type SavedCase } from '@/lib/storage/database';
+import { inspector } from '@/lib/worker/client';
+import type { SideBySide } from '@/lib/worker/version-service';
+import { CaseMenu } from '../library/case-menu';
+import { useCase } from '../state/case-store';
+import { titleOf } from '../state/library';
+import { usePromptFiles } from '../state/server-queries';
+import { Select } from '../ui/select';
+import { Banners } from '../workbench/banners';
+import { CaseSettings } from '../workbench/case-settings';
+import { Answers } from './answers';
+import { Consequences, WordDiff } from './consequences';
+import { DraftEditor } from './draft-editor';
+import { useDrafts } from './drafts';
+import { SideProblem, type Gaps } from './side-problem';
+import { useLatest } from './use-latest';
+
+export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
+  const subject = useCase((state) => state.subject)!;
+  const inspection = useCase((state) => state.inspection);
+  const isCaseSound = useCase((state) => !state.problem);
+  const [other, setOther] = useState<SavedCase>();
+  const subjects = useMemo(() => ({ a: other?.subject ?? subject, b: subject }), [other, subject]);
+  const { a, b, fallback } = useDrafts();
+  const files = usePromptFiles().data;
+  const { value, problem } = useLatest<SideBySide>(
+    useCallback(async () => {
+      // When the prompt files change, the shell's effect hands them to the worker after this one has started.
+      await files;
+      return inspector().versions.compare(subjects, { a: { ...a, fallback }, b: { ...b, fallback } });
+    }, [subjects, a, b, fallback, files]),
+  );
+  const fill = (gaps: Gaps): void => void useDrafts.setState({ fallback: gaps });
+  return (
+    <>
+      <div className="flex shrink-0 items-center gap-2 border-b bg-panel px-4 py-2.5 *:not-nth-2:shrink-0">
+        {scopes}
+        <div className="mr-auto flex min-w-0">
+          <CaseMenu subject={subject} />
+        </div>
+        {inspection && <CaseSettings subject={subject} inspection={inspection} />}
+      </div>
+      <Banners subject={subject} />
+      {problem && isCaseSound && <SideProblem problem={problem} gaps={fallback ?? {}} onFill={fill} />}
+      <div className="grid min-h-0 flex-1 auto-rows-max grid-cols-2 gap-3 overflow-y-auto px-4 py-3">
+        {value && <Consequences compared={value} />}
+        {SIDES.map((side) => (
+          <DraftEditor key={side} side={side} subject={subjects[side]}>
+            {side === 'a' && <OtherCase chosen={other} onChoose={setOther} />}
+          </DraftEditor>
+        ))}
+        {value && <WordDiff diffs={value.diffs} />}
+        {value && <Answers compared={value} isOutdated={!!problem} />}
+      </div>
+    </>
+  );
+}
+
+/** Every request that is opened is saved, so two logged requests are compared by opening one after the other. */
+function OtherCase({
+  chosen,
+  onChoose,
+}: {
+  chosen?: SavedCase;
+  onChoose(saved: SavedCase | undefined): void;
+}): ReactNode {
+  const [t, format] = [useTranslations('compare'), useFormatter()];
+  const openId = useCase((state) => state.slot?.id);
+  const saved =
+    useLiveQuery(() =>
+      database.cases
+        .orderBy('savedAtMs')
+        .reverse()
+        .toArray()
+        .catch(() => []),
+    ) ?? [];
+  const others = saved.filter(({ id }) => id !== openId);
+  if (others.length === 0) return null;
+  const labelOf = (each: SavedCase): string =>
+    `${titleOf(each)} · ${format.dateTime(each.savedAtMs, { dateStyle: 'short', timeStyle: 'medium' })}`;
+  return (
+    <Select
+      compact
+      label={t('caseOfA')}
+      value={chosen?.id ?? ''}
+      choices={[
+        { value: '', label: t('sameCase') },
+        ...others.map((each) => ({ value: each.id, label: labelOf(each) })),
+      ]}
+      onChange={(id) => onChoose(others.find((each) => each.id === id))}
+    />
+  );
+}

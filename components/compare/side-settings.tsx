@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { useTranslations } from 'use-intl';
+import { MODELS, shortName } from '@/lib/case/models';
+import type { Side } from '@/lib/comparison/sides';
+import { useEndpoints } from '../state/server-queries';
+import { SelectField } from '../ui/fields';
+import { changeDraft, useDrafts } from './drafts';
+import { WindowField } from './window-field';
+
+/** What a side changes besides the prompt. */
+export function SideSettings({ side }: { side: Side }): ReactNode {
+  const t = useTranslations();
+  const { model, window, thinking, endpoint } = useDrafts((drafts) => drafts[side]);
+  const { all } = useEndpoints();
+  const labelOf = (what: string): string => t('compare.layerOf', { layer: what, side: t(`compare.sides.${side}`) });
+  const unchanged = { value: '', label: t('compare.asTheCase') };
+  return (
+    <div className="grid auto-cols-fr grid-flow-col gap-2">
+      <SelectField
+        label={labelOf(t('settings.model'))}
+        value={model ?? ''}
+        choices={[unchanged, ...MODELS.map(({ id }) => ({ value: id, label: shortName(id) }))]}
+        onChange={(id) => changeDraft(side, () => ({ model: id || undefined }))}
+      />
+      <WindowField
+        label={labelOf(t('settings.window'))}
+        placeholder={unchanged.label}
+        value={window}
+        onChange={(tokens) => changeDraft(side, () => ({ window: tokens }))}
+      />
+      <SelectField
+        label={labelOf(t('settings.thinking'))}
+        value={String(thinking ?? '')}
+        choices={[unchanged, { value: 'true', label: t('settings.on') }, { value: 'false', label: t('settings.off') }]}
+        onChange={(state) => changeDraft(side, () => ({ thinking: state ? state === 'true' : undefined }))}
+      />
+      {(all.length > 1 || endpoint) && (
+        <SelectField
+          label={labelOf(t('server.endpoint'))}
+          value={endpoint ?? ''}
+          choices={[
+            unchanged,
+            ...[...new Set([...all.map(({ name }) => name), endpoint ?? []].flat())].map((name) => ({
+              value: name,
+              label: name,
+            })),
+          ]}
+          onChange={(name) => changeDraft(side, () => ({ endpoint: name || undefined }))}
+        />
+      )}
+    </div>
+  );
+}
