@@ -15,16 +15,24 @@ import { Button } from '../ui/button';
 import { Panel } from '../ui/panel';
 import { useDrafts } from './drafts';
 
+/** Each side's latest run, and the digest of the plan that it was made from. */
+export type Started = Partial<Record<Side, { id: string; digest?: string }>>;
+
+interface AnswersProps {
+  compared: SideBySide;
+  isOutdated: boolean;
+  started: Started;
+  onStart(started: Started): void;
+}
+
 /** Both runs are kept with the case, like any other. */
-export function Answers({ compared, isOutdated }: { compared: SideBySide; isOutdated: boolean }): ReactNode {
+export function Answers({ compared, isOutdated, started, onStart }: AnswersProps): ReactNode {
   const t = useTranslations();
   const { all, chosen } = useEndpoints();
   const drafts = useDrafts();
   const runs = useRuns((state) => state.runs);
-  const [ids, setIds] = useState<Partial<Record<Side, string>>>({});
   const [isRunning, setRunning] = useState(false);
   const ready = SIDES.filter((side) => compared[side].plan.request !== undefined);
-  const [ranDigests, setRanDigests] = useState<Partial<Record<Side, string>>>({});
   const endpointOf = (side: Side): typeof chosen => all.find(({ name }) => name === drafts[side].endpoint) ?? chosen;
   const disagreementOf = (side: Side): ReturnType<typeof disagreementWith> =>
     disagreementWith(endpointOf(side)?.models ?? [], compared[side].plan, sentModelName(compared[side].subject));
@@ -33,11 +41,10 @@ export function Answers({ compared, isOutdated }: { compared: SideBySide; isOutd
     await stream(id, value ?? compared[side], drafts[side].endpoint);
   };
   const runBoth = async (): Promise<void> => {
-    const fresh = Object.fromEntries(ready.map((side) => [side, newId()]));
-    setIds(fresh);
-    setRanDigests({ a: compared.a.plan.digest, b: compared.b.plan.digest });
+    const fresh = Object.fromEntries(ready.map((side) => [side, { id: newId(), digest: compared[side].plan.digest }]));
+    onStart(fresh);
     setRunning(true);
-    await Promise.all(ready.map((side) => runSide(side, fresh[side]!)));
+    await Promise.all(ready.map((side) => runSide(side, fresh[side]!.id)));
     setRunning(false);
   };
   return (
@@ -58,7 +65,7 @@ export function Answers({ compared, isOutdated }: { compared: SideBySide; isOutd
       <div className="grid grid-cols-2 gap-6 p-3">
         {SIDES.map((side) => {
           const { plan } = compared[side];
-          const run = runs.find(({ id }) => id === ids[side]);
+          const run = runs.find(({ id }) => id === started[side]?.id);
           const { problem } = endpointOf(side) ?? {};
           const differs = disagreementOf(side);
           const idle = !ready.includes(side)
@@ -83,7 +90,7 @@ export function Answers({ compared, isOutdated }: { compared: SideBySide; isOutd
                 <RunReport
                   run={run}
                   isLive={isRunning && run.result.status === 'streaming'}
-                  isCurrent={ranDigests[side] === plan.digest}
+                  isCurrent={started[side]?.digest === plan.digest}
                   isReadOnly
                 />
               ) : (

@@ -15,7 +15,7 @@ import { WindowBar } from '../window-bar/window-bar';
 const extentOf = ({ window, input_tokens, output_reserve, margin }: Plan): number =>
   Math.max(window, input_tokens + output_reserve + margin);
 
-export function Consequences({ compared }: { compared: SideBySide }): ReactNode {
+export function Consequences({ compared, children }: { compared: SideBySide; children: ReactNode }): ReactNode {
   const t = useTranslations();
   const rates = useRates();
   const { a, b, comparison } = compared;
@@ -33,7 +33,12 @@ export function Consequences({ compared }: { compared: SideBySide }): ReactNode 
     <Panel
       title={t('compare.summary')}
       className="col-span-2"
-      aside={comparison.regression && <Badge tone="bad">{t('compare.regression')}</Badge>}
+      aside={
+        <>
+          {comparison.regression && <Badge tone="bad">{t('compare.regression')}</Badge>}
+          <span className="ml-auto">{children}</span>
+        </>
+      }
     >
       <div className="grid min-h-44 grid-cols-2 items-center gap-6 p-3">
         <ul className={`space-y-0.5 ${comparison.regression ? '*:first:font-semibold *:first:text-bad' : ''}`}>

@@ -1,21 +1,26 @@
 import { useLiveQuery } from 'dexie-react-hooks';
 import { useCallback, useMemo, useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { SIDES } from '@/lib/comparison/sides';
+import { pairOf, SIDES } from '@/lib/comparison/sides';
 import { database, type SavedCase } from '@/lib/storage/database';
+import type { ReportFormat } from '@/lib/wording/report-files';
 import { inspector } from '@/lib/worker/client';
+import type { Heading } from '@/lib/worker/golden-service';
 import type { SideBySide } from '@/lib/worker/version-service';
 import { CaseMenu } from '../library/case-menu';
 import { useCase } from '../state/case-store';
-import { titleOf } from '../state/library';
+import { openCase, titleOf } from '../state/library';
+import { useRuns } from '../state/run-store';
 import { usePromptFiles } from '../state/server-queries';
 import { Select } from '../ui/select';
 import { Banners } from '../workbench/banners';
 import { CaseSettings } from '../workbench/case-settings';
-import { Answers } from './answers';
+import { Answers, type Started } from './answers';
 import { Consequences, WordDiff } from './consequences';
 import { DraftEditor } from './draft-editor';
 import { useDrafts } from './drafts';
+import { ReportMenu } from './report-menu';
+import { golden } from './set/set-store';
 import { SideProblem, type Gaps } from './side-problem';
 import { useLatest } from './use-latest';
 
@@ -26,14 +31,26 @@ export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
   const [other, setOther] = useState<SavedCase>();
   const subjects = useMemo(() => ({ a: other?.subject ?? subject, b: subject }), [other, subject]);
   const { a, b, fallback } = useDrafts();
+  const variants = useMemo(() => ({ a: { ...a, fallback }, b: { ...b, fallback } }), [a, b, fallback]);
+  const [started, setStarted] = useState<Started>({});
   const files = usePromptFiles().data;
   const { value, problem } = useLatest<SideBySide>(
     useCallback(async () => {
       // When the prompt files change, the shell's effect hands them to the worker after this one has started.
       await files;
-      return inspector().versions.compare(subjects, { a: { ...a, fallback }, b: { ...b, fallback } });
-    }, [subjects, a, b, fallback, files]),
+      return inspector().versions.compare(subjects, variants);
+    }, [subjects, variants, files]),
   );
+  const makeReport = async (format: ReportFormat, heading: Heading): Promise<string | undefined> => {
+    const runs = pairOf((side) => {
+      const { id, digest } = started[side] ?? {};
+      const run = useRuns.getState().runs.find((each) => each.id === id);
+      return digest === value?.[side].plan.digest && (run?.result.status === 'done' || run?.result.error)
+        ? run
+        : undefined;
+    });
+    return (await (await golden()).reportOfCase(format, heading, { subjects, variants, runs })).value;
+  };
   const fill = (gaps: Gaps): void => void useDrafts.setState({ fallback: gaps });
   return (
     <>
@@ -47,14 +64,18 @@ export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
       <Banners subject={subject} />
       {problem && isCaseSound && <SideProblem problem={problem} gaps={fallback ?? {}} onFill={fill} />}
       <div className="grid min-h-0 flex-1 auto-rows-max grid-cols-2 gap-3 overflow-y-auto px-4 py-3">
-        {value && <Consequences compared={value} />}
+        {value && (
+          <Consequences compared={value}>
+            <ReportMenu title={titleOf(openCase())} disabled={!!problem} make={makeReport} />
+          </Consequences>
+        )}
         {SIDES.map((side) => (
           <DraftEditor key={side} side={side} subject={subjects[side]}>
             {side === 'a' && <OtherCase chosen={other} onChoose={setOther} />}
           </DraftEditor>
         ))}
         {value && <WordDiff diffs={value.diffs} />}
-        {value && <Answers compared={value} isOutdated={!!problem} />}
+        {value && <Answers compared={value} isOutdated={!!problem} started={started} onStart={setStarted} />}
       </div>
     </>
   );

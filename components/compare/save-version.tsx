@@ -39,12 +39,12 @@ export function SaveVersion({
   const version = nextVersionOf(files, name);
   const file = `v${version}.yaml`;
 
-  const withText = async (use: (text: string) => void | Promise<void>): Promise<void> => {
+  const withText = async (keep: (text: string) => void | Promise<void>): Promise<void> => {
     const about = { version, note: note.trim(), date: new Date().toISOString().slice(0, 10) };
     const made = await inspector().versions.draftFile(subject, useDrafts.getState()[side], about);
     setProblem(made.problem);
     try {
-      if (made.value) await use(made.value);
+      if (made.value) await keep(made.value);
     } catch (error) {
       setProblem(problemOf(error));
     }

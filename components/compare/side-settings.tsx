@@ -15,7 +15,7 @@ export function SideSettings({ side }: { side: Side }): ReactNode {
   const labelOf = (what: string): string => t('compare.layerOf', { layer: what, side: t(`compare.sides.${side}`) });
   const unchanged = { value: '', label: t('compare.asTheCase') };
   return (
-    <div className="grid auto-cols-fr grid-flow-col gap-2">
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(108px,1fr))] gap-x-2 gap-y-1">
       <SelectField
         label={labelOf(t('settings.model'))}
         value={model ?? ''}

@@ -45,9 +45,17 @@ test('two versions run side by side, and the runs name them and stay with the ca
     ['B', '1.1'],
   ])
     await expect(page.getByRole('group', { name: `Answer of ${side}` })).toContainText(
-      new RegExp(`An answer[^]*hr-assistant@${version} · file [0-9a-f]{12}`),
+      new RegExp(`An answer[^]*hr-assistant@${version} · prompt [0-9a-f]{12}`),
     );
   expect(model.received.map(({ body }) => JSON.parse(body).max_tokens).sort((a, b) => a - b)).toEqual([512, 1536]);
+  await button(page, 'Report…').click();
+  const [report] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'HTML' }).click(),
+  ]);
+  expect(readFileSync(await report.path(), 'utf8')).toMatch(
+    /A: hr-assistant@1\.0 \([^]*B: An answer\.[^]*no longer sees/,
+  );
   await page.getByRole('link', { name: 'Workbench' }).click();
   await expect(page.getByLabel('Which run').locator('option')).toContainText([/^2 · /, /^1 · /]);
 });

@@ -100,7 +100,7 @@ test('a run is cancelled, resumed after the tab is reloaded, marked, and opened 
   await expect(page.getByRole('row', { name: /^Passed/ })).toContainText('3 of 3 (100%)2 of 3 (67%)');
 
   await rows(page).first().click();
-  await expect(region(page, 'Answer of B')).toContainText('No idea.It lacks “15 days”.');
+  await expect(region(page, 'Answer of B')).toContainText(/It lacks “15 days”.*No idea/);
   await button(page, 'B is worse').click();
   expect(await seriousViolations(page)).toEqual([]);
   await button(page, 'Open B in the workbench').click();
@@ -134,6 +134,7 @@ test('the example draws on its documents, a saved case joins it, and a deleted s
   await page.getByRole('link', { name: 'Compare' }).click();
   await page.getByRole('radio', { name: 'Golden set' }).click();
   await button(page, 'Try an example').click();
+  await expect(summary(page)).toContainText('8 cases, 1 regression.');
   await expect(summary(page)).toContainText('For 8 questions, the evidence was drawn by local ranking');
   await button(page, 'Add saved cases…').click();
   await button(page, 'Add 1 case').click();

@@ -3,7 +3,7 @@ import { permittedBlocks } from '../assembly/access';
 import { planCase, type Engine, type Planned } from '../assembly/engine';
 import { textOf } from '../case/block';
 import { isImported, type Case } from '../case/case';
-import { isSent, LAYERS, type Layer, type Plan } from '../case/plan';
+import { isSent, LAYERS, type Layer } from '../case/plan';
 import { PROMPT_LAYERS } from '../case/prompt';
 import type { FactFinder } from '../diagnosis/facts';
 import { pairOf, type Pair } from './sides';

@@ -7,7 +7,7 @@ import { InputError } from '../case/input-error';
 import { taskNamed } from '../case/tasks';
 import { ROW_DOCUMENT, type Question } from '../importers/questions';
 import type { Item } from '../importers/read-set';
-import { byScore, queryOf, scoresOf } from '../relevance/rank';
+import { byScore, indexed, queryOf } from '../relevance/rank';
 import { assembled } from './variant';
 
 export type SetRow = Item & {
@@ -64,17 +64,20 @@ export function settingOf({
 export const isRanked = (row: SetRow, { documents }: GoldenSet): boolean =>
   'question' in row && !row.question.base && row.question.evidence.length === 0 && documents.length > 0;
 
+const indexes = new WeakMap<Block[], ReturnType<typeof indexed>>();
+
+/** Any tools or guidelines among the documents go with every question. */
 function topPassages(question: string, { documents, top }: GoldenSet): Block[] {
   const passages = documents.filter((block) => isKind(block, 'document'));
-  const scores = scoresOf(
-    queryOf(question),
-    passages.map(({ title, text }) => (title ? `${title}\n${text}` : text)),
-  );
+  const scoresOf =
+    indexes.get(documents) ?? indexed(passages.map(({ title, text }) => (title ? `${title}\n${text}` : text)));
+  indexes.set(documents, scoresOf);
+  const scores = scoresOf(queryOf(question));
   const best = byScore(scores)
     .slice(0, top)
     .filter((index) => scores[index]! > 0);
-  const tools = documents.filter((block) => !isKind(block, 'document'));
-  return [...best.map((index, rank) => ({ ...passages[index]!, priority: rank + 1 })), ...tools];
+  const others = documents.filter((block) => !isKind(block, 'document'));
+  return [...best.map((index, rank) => ({ ...passages[index]!, priority: rank + 1 })), ...others];
 }
 
 function askedWith(base: AssembledCase, asked: Question, evidence: Block[]): AssembledCase {

@@ -35,6 +35,7 @@ test.each([
   ['tabs', sheet(undefined, { delimiter: '\t' })],
   ['every cell quoted', sheet(undefined, { quotes: true })],
   ['a BOM and CRLF', `\ufeff${sheet().replaceAll('\n', '\r\n')}\r\n`],
+  ['a code fence', `\`\`\`csv\n${sheet()}\n\`\`\`\n`],
   ['CR alone', sheet().replaceAll('\n', '\r')],
   ['a sep line', `sep=;\n${sheet(undefined, { delimiter: ';' })}`],
   [

@@ -31,7 +31,7 @@ function headerOf(text: string, scoreOf: (headings: string[]) => number): Header
 
 /** Undefined when no row near the top scores above 0 as a header. */
 export function sheetRows(written: string, scoreOf: (headings: string[]) => number): SheetRow[] | undefined {
-  const text = written.replace(/\r\n?/g, '\n');
+  const text = written.replace(/\r\n?/g, '\n').replace(/^\s*```\w*\n([^]*)\n```\s*$/, '\n$1');
   const header = headerOf(text, scoreOf);
   if (!header) return undefined;
   const { delimiter, headings } = header;

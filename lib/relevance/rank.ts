@@ -1,4 +1,4 @@
-// BM25 with no index: the texts' terms are cached, and the collection may differ at every keystroke.
+// BM25. A case's collection may differ at every keystroke, so it has no index, and its texts' terms are cached.
 import { phrasesOf, termsOf, type Terms } from './terms';
 
 export interface Query {
@@ -48,23 +48,42 @@ function forShared(query: Terms, terms: Terms, visit: (term: string) => void): v
   for (const term of smaller.keys()) if (larger.has(term)) visit(term);
 }
 
+/** `holdersOf` lists the texts that hold each term of a query. */
+function scored(query: Terms, all: Terms[], holdersOf: Map<string, number[]>, saturation: number): number[] {
+  const meanSize = all.reduce((sum, terms) => sum + terms.size, 0) / all.length || 1;
+  const scores = all.map(() => 0);
+  for (const [term, weight] of query) {
+    const holders = holdersOf.get(term) ?? [];
+    const rarity = Math.log(1 + (all.length - holders.length + 0.5) / (holders.length + 0.5));
+    for (const index of holders) {
+      const damping = saturation * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * all[index]!.size) / meanSize);
+      const amount = all[index]!.get(term)!;
+      scores[index]! += (weight * rarity * amount * (saturation + 1)) / (amount + damping);
+    }
+  }
+  // Runtimes differ in the last bits of a logarithm, and a plan must be the same in all of them.
+  return scores.map((score) => Math.round(score * 1e6) / 1e6);
+}
+
+function holdersIn(all: Terms[], wanted?: Terms): Map<string, number[]> {
+  const holders = new Map<string, number[]>();
+  all.forEach((terms, index) =>
+    forShared(wanted ?? terms, terms, (term) => (holders.get(term) ?? holders.set(term, []).get(term)!).push(index)),
+  );
+  return holders;
+}
+
 /** Each text's relevance to the query, 0 when they share nothing. */
 export function scoresOf({ terms: query }: Query, texts: string[], saturation = SATURATION): number[] {
   const all = texts.map(termsOf);
-  const meanSize = all.reduce((sum, terms) => sum + terms.size, 0) / all.length || 1;
-  const holders = new Map<string, number>();
-  for (const terms of all) forShared(query, terms, (term) => holders.set(term, (holders.get(term) ?? 0) + 1));
-  return all.map((terms) => {
-    const damping = saturation * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.size) / meanSize);
-    let score = 0;
-    forShared(query, terms, (term) => {
-      const [amount, count] = [terms.get(term)!, holders.get(term)!];
-      const rarity = Math.log(1 + (all.length - count + 0.5) / (count + 0.5));
-      score += (query.get(term)! * rarity * amount * (saturation + 1)) / (amount + damping);
-    });
-    // Runtimes differ in the last bits of a logarithm, and a plan must be the same in all of them.
-    return Math.round(score * 1e6) / 1e6;
-  });
+  return scored(query, all, holdersIn(all, query), saturation);
+}
+
+/** The same, for many queries over one collection. */
+export function indexed(texts: string[]): (query: Query) => number[] {
+  const all = texts.map(termsOf);
+  const holders = holdersIn(all);
+  return ({ terms }) => scored(terms, all, holders, SATURATION);
 }
 
 /** The positions of the scores, best first; equals stay as listed. */

@@ -38,6 +38,10 @@ const MARKDOWN = { rows: 100, cellChars: 240 };
 const sideLines = (t: Translate, { results, variants }: Report): string[] =>
   SIDES.map((side) => `${t(`compare.sides.${side}`)}: ${sideText(t, results, side, variants[side])}`);
 
+/** Changed rules get a notice of their own. */
+const findings = (t: Translate, report: Report): string[] =>
+  summarySentences(t, report).filter((sentence) => sentence !== t('compare.rulesChanged'));
+
 const caseName = ({ name, question }: Result): string =>
   name && name !== question ? `${name} · ${question}` : question;
 
@@ -73,7 +77,7 @@ const element = (name: string, text: string): string => `<${name}>${escapedHtml(
 const STYLE = `:root{color-scheme:light dark;--line:light-dark(#e2e5eb,#2b3241);--muted:light-dark(#596274,#a0a9bb);--bad:light-dark(#b0300f,#ff9c85);--good:light-dark(#0a6f4f,#62d6a8);--warn:light-dark(#80520a,#f2c265)}
 body{font:14px/1.5 system-ui,sans-serif;font-variant-numeric:tabular-nums;max-width:1100px;margin:32px auto;padding:0 20px;word-break:keep-all;overflow-wrap:break-word}
 h1{font-size:22px;margin:0}h2{font-size:16px;margin:28px 0 8px}h3{font-size:14px;margin:12px 0 2px}header p,footer,th{color:var(--muted)}header p{margin:2px 0}footer{margin-top:28px;font-size:12px}
-table{border-collapse:collapse}th,td{text-align:left;vertical-align:top;padding:5px 18px 5px 0;border-bottom:1px solid var(--line)}th{font-weight:500}.cases{width:100%}.cases td:is(:nth-child(1),:nth-child(3),:nth-child(4),:nth-child(7)){white-space:nowrap}.cases td:is(:nth-child(2),:nth-child(6)),p{overflow-wrap:anywhere}
+table{border-collapse:collapse}th,td{text-align:left;vertical-align:top;padding:5px 18px 5px 0;border-bottom:1px solid var(--line)}th{font-weight:500}table:not(.cases) td:not(:first-child,:last-child){white-space:nowrap}.unchanged td:first-child{color:var(--muted)}.cases{width:100%}.cases td:is(:nth-child(1),:nth-child(3),:nth-child(4),:nth-child(7)){white-space:nowrap}.cases td:is(:nth-child(2),:nth-child(6)),p{overflow-wrap:anywhere}
 .regression td:first-child,del{color:var(--bad)}.improvement td:first-child,ins{color:var(--good)}.error td:first-child{color:var(--warn)}.cases td:first-child{font-weight:600}
 aside{margin-top:16px;padding:8px 12px;border:1px solid;border-radius:8px;color:var(--warn)}blockquote,.diff{white-space:pre-wrap;margin:4px 0}blockquote{border-left:3px solid var(--line);padding-left:8px}summary{cursor:pointer;color:var(--muted)}`;
 
@@ -103,7 +107,7 @@ function htmlReport(t: Translate, report: Report): string {
     `${element('title', report.title)}<style>${STYLE}</style>`,
     `<header>${element('h1', report.title)}${cells('p', [report.date, ...sideLines(t, report)])}</header><main>`,
     changesRules(results) ? element('aside', t('golden.compliance')) : '',
-    `<ul>${cells('li', summarySentences(t, report))}</ul>`,
+    `<ul>${cells('li', findings(t, report))}</ul>`,
     ...tablesOf(t, report).map((each) =>
       table(
         each,
@@ -138,7 +142,7 @@ function markdownReport(t: Translate, report: Report): string {
   const paragraphs = [
     `## ${escapedMarkdown(report.title)}`,
     changesRules(report.results) && `> **${t('golden.compliance')}**`,
-    list([...sideLines(t, report), ...summarySentences(t, report)]),
+    list([...sideLines(t, report), ...findings(t, report)]),
     ...[...tablesOf(t, report), ...(shown.length > 0 ? [matrixOf(t, shown, report)] : [])].map(table),
     unlisted > 0 && t('golden.unlisted', { count: unlisted }),
     `${report.date} · ${t('golden.method')}`,

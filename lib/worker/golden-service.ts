@@ -6,7 +6,7 @@ import { LIMITS } from '../case/limits';
 import { rowsOf, settingOf, type GoldenSet, type SetRow } from '../comparison/golden-set';
 import { totalsOf, worstFirst, type Attempt } from '../comparison/scoreboard';
 import { pairOf, type Pair } from '../comparison/sides';
-import { asServed, assembled } from '../comparison/variant';
+import { asServed, assembled, type Variant } from '../comparison/variant';
 import { readBlocks } from '../importers/read-blocks';
 import { tooLarge } from '../importers/read-input';
 import { readSetFile } from '../importers/read-set';
@@ -45,6 +45,8 @@ export interface Addition {
   documents: Block[];
   unused: string[];
 }
+
+export type Heading = Pick<About, 'title' | 'date' | 'language' | 'rates'>;
 
 interface Shown {
   setId: string;
@@ -188,9 +190,39 @@ export class GoldenService {
     });
   }
 
-  report(format: ReportFormat, about: Omit<About, 'unplanned' | 'repeats'>): string {
+  report(format: ReportFormat, heading: Heading, marks: Board['marks']): string {
     const { evaluation, unplanned, repeats } = this.shown!;
-    return reportText(english, reportOf(evaluation, { ...about, unplanned, repeats }), format);
+    return reportText(english, reportOf(evaluation, { ...heading, marks, unplanned, repeats }), format);
+  }
+
+  /** One case is a set of one. `runs` are those that were made of these very plans. */
+  reportOfCase(
+    format: ReportFormat,
+    heading: Heading,
+    { subjects, variants, runs }: { subjects: Pair<Case>; variants: Pair<Variant>; runs: Partial<Pair<RecordedRun>> },
+  ): Promise<Outcome<string>> {
+    return this.desk.attempt((engine) => {
+      const setting = {
+        ...settingOf(assembled(subjects.b, engine)),
+        variables: undefined,
+        now: undefined,
+        ...variants.b.fallback,
+      };
+      const set = { setting, rows: rowsOf([{ subject: subjects.a }], ''), bases: {}, documents: [], top: 0 };
+      const evaluation = new Evaluation(
+        set,
+        pairOf((side) => ({ ...variants[side], endpoint: '' })),
+        new Map(),
+        engine,
+        this.desk.finder,
+      );
+      evaluation.add(set.rows[0]!, subjects.b);
+      for (const { side, key } of evaluation.calls(1)) {
+        const run = runs[side];
+        if (run) evaluation.answers.set(key, { key, run, servedBy: JSON.parse(run.plan.request!).model });
+      }
+      return reportText(english, reportOf(evaluation, { ...heading, marks: {}, unplanned: [], repeats: 1 }), format);
+    });
   }
 
   private view(): SetView {

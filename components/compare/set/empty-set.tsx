@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
+import { PromptLibrary } from '@/lib/assembly/prompts';
 import { example } from '../../state/opening';
+import { usePromptFiles } from '../../state/server-queries';
 import { Button } from '../../ui/button';
 import { PlainTable } from '../../ui/plain-table';
 import { changeDraft, useDrafts } from '../drafts';
@@ -10,8 +12,8 @@ import { addFiles } from './adding';
 const EXAMPLE = {
   questions: 'hr-questions.csv',
   documents: 'hr-handbook.md',
-  a: 'builtin/hr-assistant@1.0',
-  b: 'builtin/hr-assistant@1.1',
+  a: 'hr-assistant@1.0',
+  b: 'hr-assistant@1.1',
 };
 const COLUMNS = [
   'question',
@@ -29,10 +31,12 @@ const COLUMNS = [
 
 export function EmptySet({ passages }: { passages: number }): ReactNode {
   const t = useTranslations();
+  const prompts = new PromptLibrary(usePromptFiles().data ?? []);
   const tryExample = async (): Promise<void> => {
     const files = await Promise.all([EXAMPLE.questions, EXAMPLE.documents].map(example));
     for (const side of ['a', 'b'] as const)
-      if (!useDrafts.getState()[side].version) changeDraft(side, () => ({ version: EXAMPLE[side] }));
+      if (!useDrafts.getState()[side].version)
+        changeDraft(side, () => ({ version: String(prompts.asShipped(EXAMPLE[side])) }));
     await addFiles(
       t,
       files.filter((file) => file !== undefined),

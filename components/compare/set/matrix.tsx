@@ -3,14 +3,18 @@ import { useTranslations } from 'use-intl';
 import { standingOf, stateOf, type CellState, type Result, type Standing } from '@/lib/comparison/scoreboard';
 import { SIDES, type Side } from '@/lib/comparison/sides';
 import type { SavedSet } from '@/lib/storage/database';
-import { cellText, noteSentences, standingText, type Board } from '@/lib/wording/report';
+import { cellText, noteSentences, standingText, taskTable, type Board } from '@/lib/wording/report';
 import { problemText } from '@/lib/wording/sentences';
 import { Badge, type Tone } from '../../ui/badge';
 import { Panel } from '../../ui/panel';
+import { PlainTable } from '../../ui/plain-table';
+import { Toggle } from '../../ui/toggle';
 import { WindowedList } from '../../ui/windowed-list';
+import { useChoices } from '../drafts';
 import { ResultDialog } from './result-dialog';
 
-const GRID = 'grid w-full grid-cols-[92px_minmax(0,1fr)_96px_96px_48px] items-center gap-x-3 px-3';
+const GRID =
+  'grid w-full grid-cols-[84px_minmax(0,1fr)_minmax(68px,12%)_minmax(68px,12%)_44px] items-center gap-x-3 px-3';
 const STANDING_TONES: Record<Standing, Tone> = {
   regression: 'bad',
   error: 'warn',
@@ -26,13 +30,33 @@ const STATE_LOOKS: Record<CellState, string> = {
   waiting: 'text-muted',
 };
 
-export function Matrix({ set, board: { results, unplanned } }: { set: SavedSet; board: Board }): ReactNode {
+export function Matrix({ set, board }: { set: SavedSet; board: Board }): ReactNode {
   const t = useTranslations();
+  const { results, unplanned } = board;
+  const tasks = useMemo(() => taskTable(t, board), [t, board]);
+  const [chosen, setChosen] = useState<'each' | 'tasks'>();
+  const shown = useChoices(({ subject }) => chosen ?? (subject === 'thinking' ? 'tasks' : 'each'));
   const [openId, setOpenId] = useState<string>();
   const items = useMemo(() => [...unplanned, ...results], [unplanned, results]);
   const index = results.findIndex(({ id }) => id === openId);
+  const toggle = tasks && (
+    <Toggle
+      label={t('golden.cases')}
+      value={shown}
+      choices={{ each: t('golden.each'), tasks: tasks.title }}
+      onChange={setChosen}
+    />
+  );
+  if (tasks && shown === 'tasks')
+    return (
+      <Panel title={t('golden.cases')} className="flex-1" aside={toggle}>
+        <div tabIndex={0} role="group" aria-label={tasks.title} className="min-h-0 overflow-auto px-3 py-1">
+          <PlainTable {...tasks} className="w-full" />
+        </div>
+      </Panel>
+    );
   return (
-    <Panel title={t('golden.cases')} className="flex-1">
+    <Panel title={t('golden.cases')} className="flex-1" aside={toggle}>
       <div aria-hidden className={`${GRID} shrink-0 border-b py-1 text-xs text-muted`}>
         {(['standing', 'case', 'a', 'b', 'tokens'] as const).map((column) => (
           <span key={column} className="last:text-right">

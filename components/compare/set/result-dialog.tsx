@@ -42,7 +42,7 @@ export function ResultDialog({ set, result, neighbours: [previous, next], onOpen
       description={sentences.join(' ')}
       onClose={() => onOpen(undefined)}
     >
-      <div className="grid min-h-40 shrink-0 grid-cols-2 gap-5">
+      <div className="grid min-h-40 grid-cols-2 gap-5 overflow-y-auto">
         {SIDES.map((side) => detail && <SideColumn key={side} side={side} result={result} detail={detail[side]} />)}
       </div>
       <div className="flex items-center gap-2 border-t pt-3">
@@ -102,7 +102,6 @@ function SideColumn({
       </header>
       {answers.map(({ text, attempt }, index) => (
         <div key={index} className="space-y-1 rounded-lg bg-sunken px-3 py-2">
-          <p className="whitespace-pre-wrap">{text}</p>
           {attempt.error ? (
             <p className="text-xs text-warn">{causeText(t, attempt.error)}</p>
           ) : (
@@ -117,6 +116,7 @@ function SideColumn({
               </p>
             </>
           )}
+          <p className="whitespace-pre-wrap">{text}</p>
         </div>
       ))}
     </section>

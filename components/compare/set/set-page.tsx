@@ -105,7 +105,7 @@ function Results({ set }: { set: SavedSet }): ReactNode {
           onFill={(gaps) => changeSet(set, (current) => ({ setting: { ...current.setting, ...gaps } }))}
         />
       )}
-      <div className="grid min-h-0 flex-1 grid-cols-[minmax(340px,28%)_minmax(0,1fr)] gap-3 px-4 py-3">
+      <div className="grid min-h-0 flex-1 grid-cols-[minmax(370px,28%)_minmax(0,1fr)] gap-3 px-4 py-3">
         <div className="min-h-0 overflow-y-auto">
           <fieldset disabled={isRunning} className="flex min-w-0 flex-col gap-3">
             {(isOfThinking ? (['b'] as const) : SIDES).map((side) => (

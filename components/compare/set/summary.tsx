@@ -1,19 +1,16 @@
 import { useMemo, type ReactNode } from 'react';
-import { useLocale, useTranslations } from 'use-intl';
+import { useTranslations } from 'use-intl';
 import { SIDES } from '@/lib/comparison/sides';
 import type { Evaluation } from '@/lib/inference/evaluation';
 import type { SavedSet } from '@/lib/storage/database';
-import { sideText, summarySentences, taskTable, totalsTable, type Board } from '@/lib/wording/report';
-import type { ReportFormat } from '@/lib/wording/report-files';
+import { sideText, summarySentences, totalsTable, type Board } from '@/lib/wording/report';
 import type { SetView } from '@/lib/worker/golden-service';
-import { downloadText, fileStem } from '../../state/library';
 import { RatesButton } from '../../state/rates';
-import { Button } from '../../ui/button';
-import { Popover, PopoverClose } from '../../ui/overlays';
 import { Panel } from '../../ui/panel';
 import { PlainTable } from '../../ui/plain-table';
 import { Toggle } from '../../ui/toggle';
 import { useChoices } from '../drafts';
+import { ReportMenu } from '../report-menu';
 import { RunBar } from './run-bar';
 import { golden, useSets } from './set-store';
 
@@ -41,7 +38,11 @@ export function Summary({ set, board, variants }: SummaryProps): ReactNode {
           />
           <span className="ml-auto flex items-center gap-3">
             <RatesButton />
-            {board && <Reports set={set} board={board} />}
+            <ReportMenu
+              title={set.name}
+              disabled={!board}
+              make={async (format, heading) => (await golden()).report(format, heading, set.marks)}
+            />
           </span>
         </fieldset>
       }
@@ -61,11 +62,10 @@ function Figures({
 }: Required<Omit<SummaryProps, 'set'>> & { isOfThinking: boolean }): ReactNode {
   const t = useTranslations();
   const { results, totals } = board;
-  const { sides, sentences, tasks } = useMemo(
+  const { sides, sentences } = useMemo(
     () => ({
       sides: SIDES.map((side) => sideText(t, board.results, side, variants[side])),
       sentences: summarySentences(t, board),
-      tasks: taskTable(t, board),
     }),
     [t, board, variants],
   );
@@ -94,25 +94,6 @@ function Figures({
         </div>
       </div>
       <PlainTable {...totalsTable(t, board)} />
-      {tasks && <PlainTable {...tasks} className="col-span-2" />}
     </div>
-  );
-}
-
-function Reports({ set, board: { marks, rates } }: { set: SavedSet; board: Board }): ReactNode {
-  const [t, language] = [useTranslations('golden'), useLocale()];
-  const download = async (format: ReportFormat): Promise<void> => {
-    const about = { title: set.name, date: new Date().toISOString().slice(0, 10), language, marks, rates };
-    downloadText(`${fileStem(set.name) || 'report'}-report.${format}`, await (await golden()).report(format, about));
-  };
-  return (
-    <Popover label={t('report')} trigger={<Button small>{t('report')}</Button>}>
-      <p className="text-xs text-muted">{t('reportNote')}</p>
-      {(['html', 'md', 'csv'] as const).map((format) => (
-        <PopoverClose key={format} asChild>
-          <Button onClick={() => download(format)}>{t(`formats.${format}`)}</Button>
-        </PopoverClose>
-      ))}
-    </Popover>
   );
 }
