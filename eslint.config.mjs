@@ -15,9 +15,10 @@ const ENGINE = [
   'importers',
   'diagnosis',
   'comparison',
+  'sharing',
   'capacity',
 ];
-const LIB = [...ENGINE, 'inference', 'wording', 'storage', 'worker', 'server', 'cli', 'package', 'testing'];
+const LIB = [...ENGINE, 'inference', 'workshop', 'wording', 'storage', 'worker', 'server', 'cli', 'package', 'testing'];
 
 /** Views share only `ui`, `state` and `token-text`; the pages, `workbench`, `compare` and `capacity-page`, put them together. */
 const VIEWS = [
