@@ -12,7 +12,8 @@ export function weightsGib(
   tp: number,
   pp: number,
 ): number {
-  const { hiddenSize, headDim, attentionHeads, feedForwardSize, experts, vocabularySize, tiedEmbeddings } = model;
+  const { hiddenSize, headDim, attentionHeads, feedForwardSize, vocabularySize, tiedEmbeddings } = model;
+  const experts = model.mixture?.experts ?? 1;
   const attention = hiddenSize * headDim * 2 * (attentionHeads / tp + kvHeadsPerGpu);
   const feedForward = (3 * hiddenSize * feedForwardSize * experts) / tp;
   const router = experts > 1 ? hiddenSize * experts : 0;
