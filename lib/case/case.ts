@@ -31,6 +31,8 @@ const common = {
   format: z.preprocess(readNumber, z.literal(CASE_FORMAT).default(CASE_FORMAT)),
   title: text.optional(),
   window: tokenCount.pipe(z.number().min(1)).optional(),
+  /** A Jinja template to count with, in place of the model's own. */
+  chat_template: z.string().optional(),
   /** Each fact is a list of spellings, any of which will do. */
   expect: fields({ facts: listOf(listOf(text)).optional() }).optional(),
   /** Only in files: the workbench moves them to its own store of runs. */

@@ -1,4 +1,5 @@
 // Reads the values of options, as people type them.
+import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 import { readNumber, readTokenCount } from '../case/fields';
 import { isRate } from '../comparison/cost';
@@ -25,6 +26,14 @@ export const port = parser(
 );
 export const positive = parser(readNumber, (value) => value > 0, t('cli.needsPositive'));
 export const share = parser(readNumber, (value) => value > 0 && value <= 1, t('cli.needsShare'));
+
+export function fileText(file: string): string {
+  try {
+    return readFileSync(file, 'utf8');
+  } catch (error) {
+    throw new InvalidArgumentError(t('errors.unreadable', { cause: (error as NodeJS.ErrnoException).code ?? '' }));
+  }
+}
 
 export function rates(text: string): Rates {
   const prices = text.split(/[,;/]/);

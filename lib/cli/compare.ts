@@ -1,3 +1,4 @@
+import { tokenizerFor } from '../assembly/counter';
 import type { Engine } from '../assembly/engine';
 import { isImported, type AssembledCase } from '../case/case';
 import { InputError, placing } from '../case/input-error';
@@ -84,7 +85,7 @@ const hasFailedCall = (row: Row, side: Side): boolean =>
   row.runs![side].verdict === 'error' && row[side].plan.status === 'ready';
 
 /** Both sides of a case at once, so that they meet the same load. Ctrl-C keeps what has been answered. */
-async function runAll(rows: Row[], options: CompareOptions, { tokenizer }: Engine, finder: FactFinder): Promise<void> {
+async function runAll(rows: Row[], options: CompareOptions, engine: Engine, finder: FactFinder): Promise<void> {
   const config = readConfig(process.env);
   const endpoint = requireEndpoint(config, options.endpoint);
   const stop = new AbortController();
@@ -92,7 +93,7 @@ async function runAll(rows: Row[], options: CompareOptions, { tokenizer }: Engin
   for (const row of rows) {
     const run = async ({ plan, prompt }: Compared[Side]): Promise<{ result: RunResult; verdict: Verdict }> => {
       const result = await new Run(plan, prompt, {
-        tokenizer,
+        tokenizer: tokenizerFor(plan.model, engine),
         send: (path, body, signal) => sendUpstream(endpoint, path, body, { signal, idleMs: config.idleMs }),
         signal: stop.signal,
         nowMs: () => performance.now(),

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { problemOf } from '../case/input-error';
 import { MAIN_ENDPOINT } from '../server/config';
 import { english as t } from '../wording/catalogue';
-import { port, rates, whole } from './arguments';
+import { fileText, port, rates, whole } from './arguments';
 import { assistCommand } from './assist';
 import { capacityCommand, withCapacityOptions } from './capacity';
 import { compareCommand } from './compare';
@@ -28,7 +28,9 @@ const fileCommand = (name: 'tokens' | 'diagnose' | 'plan' | 'run' | 'assist' | '
     .command(name)
     .description(t(`cli.commands.${name}`))
     .argument(name === 'compare' ? '<file...>' : '<file>', t('cli.options.file'))
-    .option('--model <name>', t('cli.options.countModel'))
+    .option('--model <name>', t('models.options.model'))
+    .option('--models <dir>', t('models.options.models'))
+    .option('--chat-template <file>', t('models.options.chatTemplate'), fileText)
     .option('--window <tokens>', t('cli.options.window'), whole)
     .option('--prompts <dir>', t('cli.options.prompts'))
     .option('--json', t('cli.options.json'));
@@ -39,6 +41,7 @@ program
   .addOption(new Option('--port <number>', t('cli.options.port')).env('PORT').default(3000).argParser(port))
   .option('--host <address>', t('cli.options.host'), '127.0.0.1')
   .option('--prompts <dir>', t('cli.options.prompts'))
+  .option('--models <dir>', t('models.options.models'))
   .action(exiting(serveCommand));
 
 fileCommand('tokens').action(exiting(tokensCommand));

@@ -15,9 +15,15 @@ export interface ServeOptions {
   port: number;
   host: string;
   prompts?: string;
+  models?: string;
 }
 
-export async function serveCommand({ port, host, prompts }: ServeOptions): Promise<ExitCode> {
+export async function serveCommand({
+  port,
+  host,
+  prompts,
+  models = process.env.CONTEXT_INSPECTOR_MODELS,
+}: ServeOptions): Promise<ExitCode> {
   const { env } = process;
   const { endpoints, accessToken, hosts } = readConfig(env);
   const folder = promptsFolder(prompts);
@@ -33,6 +39,8 @@ export async function serveCommand({ port, host, prompts }: ServeOptions): Promi
     PORT: String(port),
     HOSTNAME: host,
     CONTEXT_INSPECTOR_PROMPTS: folder,
+    // The web server changes its working folder.
+    CONTEXT_INSPECTOR_MODELS: models ? path.resolve(models) : '',
     NEXT_TELEMETRY_DISABLED: '1',
   });
 

@@ -1,5 +1,6 @@
 // All that the compare page shows of one case under two prompts.
 import { diffArrays } from 'diff';
+import { tokenizerFor } from '../assembly/counter';
 import type { Engine } from '../assembly/engine';
 import { referenceOf } from '../assembly/prompts';
 import type { AssembledCase } from '../case/case';
@@ -57,7 +58,7 @@ export function draftView(subject: AssembledCase, { version, layers }: Draft, en
   const { prompt: base, reference } = engine.prompts.resolve(version ?? subject.prompt);
   const counts = PROMPT_LAYERS.map((layer) => [
     layer,
-    engine.tokenizer.count(layers[layer] ?? base.layers[layer] ?? ''),
+    tokenizerFor(subject.model, engine).count(layers[layer] ?? base.layers[layer] ?? ''),
   ]);
   return { base, reference, tokens: Object.fromEntries(counts) };
 }
