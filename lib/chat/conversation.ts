@@ -1,3 +1,5 @@
+import type { JsonObject } from '../case/json';
+import type { Medium } from './content';
 import type { Piece, Source, SourcedText } from './text';
 
 /** A list that grows without copying, so that a renderer can remember what it made of the rest. */
@@ -26,6 +28,9 @@ export interface Message {
   reasoning?: string;
   toolCalls?: ToolCall[];
   toolCallId?: string;
+  name?: string;
+  /** A request's content, unless that was one string. */
+  parts?: (string | Medium)[];
 }
 
 /** Whole exchanges, none of which prints its reasoning, in a chain so that adding one renders only that one. */
@@ -54,9 +59,14 @@ export interface Conversation {
   thinking?: boolean;
   /** `reply` opens the assistant's turn, `continue` leaves the last message open, `none` does neither. */
   ending: 'reply' | 'continue' | 'none';
+  /** A request's other variables for the template, such as its `chat_template_kwargs`. */
+  settings?: JsonObject;
 }
 
 /** A chat template. */
 export interface ChatFormat {
   render(conversation: Conversation): SourcedText;
+  /** Only a model's own template has these. */
+  readonly takesMedia?: boolean;
+  mentions?(pattern: RegExp): boolean;
 }

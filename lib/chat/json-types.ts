@@ -12,3 +12,4 @@ export const asArray = (value: Json | undefined, path: Path): Json[] =>
   Array.isArray(value) ? value : mistyped(value, 'array', path);
 export const asString = (value: Json | undefined, path: Path): string =>
   typeof value === 'string' ? value : mistyped(value, 'string', path);
+export const ifText = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);

@@ -15,6 +15,7 @@ export interface PromptTokens extends Tokens {
   text: string;
   spans: Span[];
   layers: LayerTokens;
+  markers: Tokenizer['markers'];
 }
 
 /** The first token that starts at or after a text offset. */
@@ -48,5 +49,5 @@ export function tokenizePrompt(tokenizer: Tokenizer, sourced: SourcedText): Prom
     start = end;
     tokenStart = tokenEnd;
   }
-  return { ...tokens, text, spans, layers };
+  return { ...tokens, text, spans, layers, markers: tokenizer.markers };
 }

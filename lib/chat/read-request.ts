@@ -2,8 +2,9 @@
 import { InputError, type Path } from '../case/input-error';
 import { JsonNumber, type Json, type JsonObject } from '../case/json';
 import type { Layer, Notice } from '../case/plan';
-import type { Chain, Conversation, Message } from './conversation';
-import { asArray, asObject, asString, mistyped } from './json-types';
+import { contentParts, isMedium, textOfParts } from './content';
+import type { Chain, ChatFormat, Conversation, Message } from './conversation';
+import { asArray, asObject, asString, ifText, mistyped } from './json-types';
 import { readTool, readToolCall } from './read-tools';
 import { framing, piece, type Piece } from './text';
 
@@ -28,7 +29,7 @@ export interface ChatRequest {
   notices: Notice[];
 }
 
-export function readRequest(json: Json, mayBeEmpty = false): ChatRequest {
+export function readRequest(json: Json, mayBeEmpty = false, format?: ChatFormat): ChatRequest {
   const body = asObject(json, []);
   const notices = noticesFor(body);
   const blocks: RequestBlock[] = [];
@@ -42,8 +43,13 @@ export function readRequest(json: Json, mayBeEmpty = false): ChatRequest {
     const path: RequestBlock['path'] = ['messages', index];
     const role = asString(message.get('role'), [...path, 'role']);
     const source = { layer: index === question ? 'question' : layerOf(role), block: `message-${index + 1}` } as const;
-    const text = contentText(message.get('content'), role, [...path, 'content']);
-    if (!KNOWN_ROLES.has(role))
+    const content = message.get('content');
+    const parts = contentParts(content, role, [...path, 'content']);
+    const medium = format?.takesMedia ? undefined : parts.find(isMedium);
+    if (medium) throw new InputError('not_text_content', { type: medium.type }, { path: medium.path });
+    const text = textOfParts(parts);
+    // A model's own template may print any role.
+    if (!KNOWN_ROLES.has(role) && !format?.mentions)
       notices.push({ code: 'unknown_role', severity: 'warning', params: { role }, block: source.block });
     const reasoning = message.get('reasoning') ?? message.get('reasoning_content');
     blocks.push({ id: source.block, layer: source.layer, label: role, text, path });
@@ -51,7 +57,10 @@ export function readRequest(json: Json, mayBeEmpty = false): ChatRequest {
       role,
       source,
       content: piece(text, source),
-      reasoning: typeof reasoning === 'string' ? reasoning : undefined,
+      parts: typeof content === 'string' ? undefined : parts,
+      name: ifText(message.get('name')),
+      toolCallId: ifText(message.get('tool_call_id')),
+      reasoning: ifText(reasoning),
       toolCalls: asArray(message.get('tool_calls') ?? [], [...path, 'tool_calls']).map((call, number) =>
         readToolCall(call, [...path, 'tool_calls', number], () =>
           notices.push({ code: 'arguments_dropped', severity: 'warning', params: {}, block: source.block }),
@@ -73,10 +82,11 @@ export function readRequest(json: Json, mayBeEmpty = false): ChatRequest {
   return {
     model: model === undefined ? model : asString(model, ['model']),
     conversation: {
-      messages: mergeDeveloperMessages(messages),
+      messages: format?.mentions?.(/(["'])developer\1/) ? messages : mergeDeveloperMessages(messages),
       tools,
       thinking: thinkingOf(body),
       ending: endingOf(body),
+      settings: format?.mentions && settingsOf(body),
     },
     unmerged: messages,
     blocks,
@@ -93,43 +103,29 @@ function layerOf(role: string): Layer {
   return role === 'tool' ? 'tool_results' : 'history';
 }
 
-/** Gateways pass this line on from Anthropic clients. It changes with every request, so vLLM drops it. */
-const BILLING_HEADER = /^x-anthropic-billing-header[^\n]*\n?/;
-
-export function contentText(content: Json | undefined, role: string, path: Path): string {
-  const parts = Array.isArray(content)
-    ? content.map((part, index) => partText(part, [...path, index]))
-    : [asString(content ?? '', path)];
-  return parts.flatMap((part) => (role === 'system' ? part.replace(BILLING_HEADER, '') : part) || []).join('\n');
-}
-
-const TEXT_KEYS = new Map([
-  ['text', 'text'],
-  ['input_text', 'text'],
-  ['output_text', 'text'],
-  ['refusal', 'refusal'],
-  ['thinking', 'thinking'],
-]);
-
-function partText(part: Json, path: Path): string {
-  if (typeof part === 'string') return part;
-  const fields = asObject(part, path);
-  const type = asString(fields.get('type'), [...path, 'type']);
-  const key = TEXT_KEYS.get(type);
-  if (!key) throw new InputError('not_text_content', { type }, { path });
-  return asString(fields.get(key) ?? '', [...path, key]);
-}
+export const contentText = (content: Json | undefined, role: string, path: Path): string =>
+  textOfParts(contentParts(content, role, path));
 
 /** With a developer message present, it and every system message become one system message at the front. */
 function mergeDeveloperMessages(messages: Message[]): Message[] {
   if (!messages.some(({ role }) => role === 'developer')) return messages;
   const instructions = messages.filter(({ source }) => source.layer === 'system');
+  if (instructions.length === 1 && instructions[0] === messages[0])
+    return messages.with(0, { ...messages[0]!, role: 'system' });
   const texts = instructions.map(({ content }) => content as Piece).filter(({ text }) => text);
   const content = texts.map((text, index) => [framing(index > 0 ? '\n\n' : ''), text]);
   return [
     { role: 'system', content, source: instructions[0]!.source },
     ...messages.filter(({ source }) => source.layer !== 'system'),
   ];
+}
+
+function settingsOf(body: JsonObject): JsonObject {
+  const own = ['reasoning_effort', 'documents'].flatMap((name): [string, Json][] => {
+    const value = body.get(name) ?? null;
+    return value === null ? [] : [[name, value]];
+  });
+  return new Map([...asObject(body.get('chat_template_kwargs') ?? new Map(), ['chat_template_kwargs']), ...own]);
 }
 
 function thinkingOf(body: JsonObject): boolean | undefined {

@@ -3,13 +3,17 @@ import { InputError, type Path } from '../case/input-error';
 import { parseJson, type Json, type JsonObject } from '../case/json';
 import { pythonJson } from '../case/json-spelling';
 import type { ToolCall } from './conversation';
-import { asObject, asString } from './json-types';
+import { asObject, asString, ifText } from './json-types';
 
 export function readToolCall(call: Json, path: Path, onDropped: () => void): ToolCall {
   const called = asObject(asObject(call, path).get('function'), [...path, 'function']);
   const argumentsJson = printedArguments(called.get('arguments'));
   if (argumentsJson === undefined) onDropped();
-  return { name: asString(called.get('name'), [...path, 'function', 'name']), argumentsJson: argumentsJson ?? '{}' };
+  return {
+    id: ifText((call as JsonObject).get('id')),
+    name: asString(called.get('name'), [...path, 'function', 'name']),
+    argumentsJson: argumentsJson ?? '{}',
+  };
 }
 
 /** Arguments are parsed and printed again. Undefined when they are not a JSON object, which vLLM replaces by `{}`. */

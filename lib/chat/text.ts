@@ -9,6 +9,8 @@ export interface Source {
 
 export interface Piece extends Source {
   text: string;
+  /** It stands for an image, and is no part of its message's text. */
+  isMedium?: boolean;
 }
 
 /** Text that later candidates build on, so that a meter may remember its count. */
