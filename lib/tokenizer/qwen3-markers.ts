@@ -37,5 +37,5 @@ export const QWEN3_MARKERS: ReadonlyMap<string, number> = new Map(
 /** A pattern that matches any of the markers, captured so that `split` keeps them. */
 export function markerPattern(markers: ReadonlyMap<string, number>, flags = ''): RegExp {
   const escaped = [...markers.keys()].map(escapeStringRegexp);
-  return new RegExp(`(${escaped.join('|')})`, flags);
+  return new RegExp(`(${escaped.join('|') || '(?!)'})`, flags);
 }

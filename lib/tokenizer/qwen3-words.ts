@@ -55,7 +55,7 @@ export function partsAroundMarkers(text: string): string[] {
 const STACKED_MARKS = new RegExp(String.raw`\p{M}{${LIMITS.stackedMarks}}`, 'uy');
 
 /** NFC sorts a character's marks in quadratic time. Looking only every so often still meets any pile of twice the limit. */
-function refusePiledMarks(text: string): void {
+export function refusePiledMarks(text: string): void {
   for (let offset = LIMITS.stackedMarks; offset < text.length; offset += LIMITS.stackedMarks) {
     STACKED_MARKS.lastIndex = offset;
     if (STACKED_MARKS.test(text)) throw new InputError('piled_marks', { limit: LIMITS.stackedMarks });

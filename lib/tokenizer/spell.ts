@@ -3,6 +3,7 @@ import type { Tokenizer, Tokens } from './tokenizer';
 /** Tokens with the text that their offsets point into. */
 export interface SpelledTokens extends Tokens {
   text: string;
+  markers?: Tokenizer['markers'];
 }
 
 const REPLACEMENT = new TextEncoder().encode('\ufffd');
@@ -23,5 +24,11 @@ export function spell(ids: number[], tokenizer: Tokenizer): SpelledTokens {
     starts[index] = text.length;
     text += decoder.decode(bytes, { stream: true });
   });
-  return { ids: Uint32Array.from(ids), starts, midCharacter, text: text + decoder.decode() };
+  return {
+    ids: Uint32Array.from(ids),
+    starts,
+    midCharacter,
+    text: text + decoder.decode(),
+    markers: tokenizer.markers,
+  };
 }

@@ -1,0 +1,35 @@
+// Makes a tokenizer from its definition. This file is loaded on demand, because it brings in transformers.js.
+import { PreTrainedTokenizer } from '@huggingface/transformers';
+import { Kitoken } from 'kitoken/web';
+import { isByteLevel, markersOf, type Definition } from './definition';
+import { LoadedTokenizer } from './loaded';
+import { probeTexts, sameIds, type Encode } from './probes';
+import { TokenBytes } from './token-bytes';
+import type { Tokenizer } from './tokenizer';
+
+/** WASM takes seconds to read a larger SentencePiece vocabulary, such as Gemma's, and then disagrees on it. */
+const MAX_SENTENCEPIECE_TOKENS = 100_000;
+
+function agreeingWasm(definition: Definition, bytes: TokenBytes, reference: Encode): Encode | undefined {
+  if (definition.model.type !== 'BPE' || (!isByteLevel(definition) && bytes.size > MAX_SENTENCEPIECE_TOKENS))
+    return undefined;
+  try {
+    const wasm = Kitoken.from_tokenizers(new TextEncoder().encode(JSON.stringify(definition)));
+    const encode: Encode = (text) => wasm.encode(text, true);
+    const probes = probeTexts(bytes, [...markersOf(definition).keys()]);
+    if (probes.every((text) => sameIds(encode(text), reference(text)))) return encode;
+    wasm.free();
+  } catch {
+    // It does not know every kind of tokenizer, and the reference does.
+  }
+  return undefined;
+}
+
+/** The WASM module must have been started, as loading the built-in tokenizer does. */
+export function buildTokenizer(definition: Definition): { tokenizer: Tokenizer; usesWasm: boolean } {
+  const transformers = new PreTrainedTokenizer(definition, {});
+  const reference: Encode = (text) => transformers.encode(text, { add_special_tokens: false });
+  const bytes = new TokenBytes(definition);
+  const wasm = agreeingWasm(definition, bytes, reference);
+  return { tokenizer: new LoadedTokenizer(definition, bytes, wasm ?? reference), usesWasm: wasm !== undefined };
+}
