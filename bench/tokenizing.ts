@@ -6,7 +6,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Browser } from '@playwright/test';
 import { build } from 'esbuild';
-import { planImported } from '../lib/assembly/plan-imported';
+import { createEngine, planCase } from '../lib/assembly/engine';
+import { PromptLibrary } from '../lib/assembly/prompts';
 import { TOKENIZER_FILES } from '../lib/tokenizer/load';
 import type { Tokenizer } from '../lib/tokenizer/tokenizer';
 import { textsByKind, TOKENIZER_FOLDER } from './corpus';
@@ -75,7 +76,7 @@ export async function tokenizing(browser: Browser, shared: string, tokenizer: To
       model: 'Qwen/Qwen3-8B',
       messages: [{ role: 'user', content: linesToFill(lines, tokenizer).join('\n') }],
     });
-    const { text, ids } = planImported({ format: 1, request }, tokenizer).prompt;
+    const { text, ids } = planCase({ format: 1, request }, createEngine(tokenizer, new PromptLibrary([]))).prompt;
     const work: Record<Job['side'], number[]> = { ours: [], peer: [] };
     for (let round = 0; round < SAMPLES; round++) {
       for (const side of ['ours', 'peer'] as const) {

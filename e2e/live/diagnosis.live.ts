@@ -33,7 +33,7 @@ describe.skipIf(process.env.LIVE_URL)('a planted fact', () => {
     const effects = [];
     for await (const effect of effectsOn(planned, {
       answers: ['The door code is 7351.', 'The door code is 9046.'],
-      variants: variantsOf(subject, planned, engine),
+      variants: variantsOf(subject, planned),
       send: (path, body) => sendUpstream(endpoint, path, body, { idleMs: 60_000 }),
     }))
       effects.push(effect);

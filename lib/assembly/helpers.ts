@@ -157,7 +157,8 @@ export class Helpers {
     const resolved = prompts.resolve(name);
     const planned = this.planHelper({
       format: CASE_FORMAT,
-      model: requireModel(helper_model, { path: ['policies', 'helper_model'] }).id,
+      model:
+        this.engine.models.idOf(helper_model) ?? requireModel(helper_model, { path: ['policies', 'helper_model'] }).id,
       served_as: helper_model,
       prompt: { ...resolved.prompt, response_format: format ?? resolved.prompt.response_format },
       variables,

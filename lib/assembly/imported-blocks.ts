@@ -32,6 +32,25 @@ export function importedBlocks(wholes: RequestBlock[], splits: ImportedCase['spl
   });
 }
 
+const asInJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** A model's own template may print a message trimmed, a part at a time, or as a JSON string. */
+function shares(printed: Piece, parts: ImportedBlock[]): Piece[] {
+  const spelled = (spell: (text: string) => string): Piece[] | undefined => {
+    const texts = parts.map(({ text }) => spell(text));
+    let start = -texts.join('').indexOf(printed.text);
+    if (start > 0) return undefined;
+    return parts.map(({ id, layer }, index) => {
+      const [from, to] = [start, (start += texts[index]!.length)];
+      return { block: id, layer, text: printed.text.slice(Math.max(0, from), Math.max(0, to)) };
+    });
+  };
+  if (printed.text === parts[0]!.whole.text) return parts.map(({ id, layer, text }) => ({ block: id, layer, text }));
+  const own = printed.isMedium ? undefined : (spelled(String) ?? spelled(asInJson));
+  const holder = parts.find(({ layer }) => layer === printed.layer) ?? parts[0]!;
+  return own ?? [{ block: holder.id, layer: holder.layer, text: printed.text }];
+}
+
 /** The same text, with each message's pieces given to its blocks. Its framing goes with the nearest of them. */
 export function relabelled(text: SourcedText, blocks: ImportedBlock[]): Piece[] {
   const partsOf = new Map<string, ImportedBlock[]>();
@@ -43,6 +62,6 @@ export function relabelled(text: SourcedText, blocks: ImportedBlock[]): Piece[] 
     if (!parts || !canSplit(parts[0]!.whole)) return part;
     if (part.layer === 'template') return { ...part, block: parts.at(written.has(part.block!) ? -1 : 0)!.id };
     written.add(part.block!);
-    return parts.map(({ id, layer, text: own }) => ({ block: id, layer, text: own }));
+    return shares(part, parts);
   });
 }

@@ -1,6 +1,10 @@
 import { markerPattern } from '../tokenizer/qwen3-markers';
 
-const disarm = (marker: string): string => marker.replace('<', '‹').replace('>', '›');
+const LOOK_ALIKES: Record<string, string> = { '<': '‹', '[': '⟦' };
+
+const disarm = (marker: string): string =>
+  (LOOK_ALIKES[marker[0]!] ?? '·') +
+  (marker[0] === '[' ? marker.slice(1).replace(']', '⟧') : marker.slice(1).replace('>', '›'));
 
 export interface TextPart {
   text: string;
@@ -14,15 +18,21 @@ export interface TextPart {
 export class Neutraliser {
   private readonly pattern: RegExp;
   private readonly markers: string[];
+  private readonly openers: string[];
 
   constructor(markers: ReadonlyMap<string, number>) {
     this.pattern = markerPattern(markers, 'g');
     this.markers = [...markers.keys()];
+    this.openers = [...new Set(this.markers.map((marker) => marker[0]!))];
+  }
+
+  private mayHoldMarker(text: string): boolean {
+    return this.openers.some((opener) => text.includes(opener));
   }
 
   /** A marker left unfinished at the end is disarmed too, because whatever follows might finish it. */
   clean(text: string, onFound: (marker: string) => void): string {
-    if (!text.includes('<')) return text;
+    if (!this.mayHoldMarker(text)) return text;
     return this.closeEnd(
       text.replace(this.pattern, (marker) => (onFound(marker), disarm(marker))),
       onFound,
@@ -30,7 +40,7 @@ export class Neutraliser {
   }
 
   private closeEnd(text: string, onFound: (marker: string) => void): string {
-    const open = text.lastIndexOf('<');
+    const open = Math.max(-1, ...this.openers.map((opener) => text.lastIndexOf(opener)));
     const rest = text.slice(open);
     if (open < 0 || !this.markers.some((marker) => marker.startsWith(rest) && marker !== rest)) return text;
     onFound(rest);
@@ -45,7 +55,7 @@ export class Neutraliser {
     const ends: number[] = [];
     for (const { text } of parts) ends.push((ends.at(-1) ?? 0) + text.length);
     const joined = parts.map(({ text }) => text).join('');
-    if (!joined.includes('<')) return parts.map(({ text }) => text);
+    if (!this.mayHoldMarker(joined)) return parts.map(({ text }) => text);
     let cleaned = joined.replace(this.pattern, (marker: string, _captured: string, offset: number) => {
       const first = ends.findIndex((end) => end > offset);
       if (parts[first]!.trusted && offset + marker.length <= ends[first]!) return marker;

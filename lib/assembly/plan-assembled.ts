@@ -1,17 +1,17 @@
 import { isKind, type Block } from '../case/block';
 import type { AssembledCase } from '../case/case';
 import { digestOf } from '../case/digest';
-import { requireModel } from '../case/models';
-import { isSent, type Decision, type Notice, type Plan } from '../case/plan';
+import { detailsOf } from '../case/models';
+import { countMethodOf, isSent, type Decision, type Notice, type Plan } from '../case/plan';
 import { policiesOf, type Policies } from '../case/policies';
 import { tokenizePrompt } from '../chat/prompt-tokens';
-import { Qwen3ChatMl } from '../chat/qwen3-chatml';
 import { queryOf } from '../relevance/rank';
 import { deniedBlocks, permittedBlocks } from './access';
 import { allocate } from './allocation';
 import type { Candidate } from './candidate';
 import { candidatesFor } from './candidates';
 import { composer } from './composer';
+import { counterFor } from './counter';
 import { Drafter } from './draft';
 import type { Engine, Planned } from './engine';
 import { expressionsOf } from './evidence-formats';
@@ -20,6 +20,7 @@ import { Helpers } from './helpers';
 import { fixedId, layOut } from './layout';
 import { cleanMessages } from './messages';
 import { cautions, excesses, shortfalls } from './notices';
+import { omissions } from './omissions';
 import { relieveOverflow } from './overflow';
 import { turnsIn } from './overflow-history';
 import type { Packed, Packer } from './pack';
@@ -30,10 +31,10 @@ import { encodeResults } from './tool-results';
 const RECENT_QUESTIONS = 3;
 
 export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
-  const { tokenizer, meter, neutraliser, extractor } = engine;
   const denied = deniedBlocks(subject.blocks, subject.asker);
   const blocks = permittedBlocks(subject.blocks, denied);
-  const model = requireModel(subject.model);
+  const counter = counterFor(subject.model, subject, engine);
+  const { model, format, tokenizer, meter, neutraliser, extractor } = counter;
   const resolved = engine.prompts.resolve(subject.prompt);
   const policies = policiesOf(resolved.prompt.policies, subject.policies);
   const layout = layOut(subject, resolved, policies, neutraliser);
@@ -43,7 +44,7 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
   const helpers = new Helpers(subject, policies, earlier, engine, (helper) => planAssembled(helper, engine));
   const settings = settingsOf(subject, resolved.prompt, policies, model, () => policies.task ?? helpers.classify());
   const results = encodeResults(candidatesFor(subject, blocks, policies, query, helpers), subject.steps ?? [], blocks, {
-    writer: engine.results,
+    writer: counter.results,
     encoding: policies.stuff ? undefined : policies.result_encoding,
     maxTokens: settings.resultMax,
   });
@@ -66,7 +67,6 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
     steps,
     thinking: settings.thinking,
   });
-  const format = new Qwen3ChatMl(model.template);
   const packer: Packer = {
     add: (draft, block) => drafter.add(draft, block),
     measure: (draft) => meter.measure(format.render(compose(draft))),
@@ -90,7 +90,9 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
   });
 
   const conversation = compose(packed.draft);
-  const prompt = tokenizePrompt(tokenizer, format.render(conversation));
+  const text = format.render(conversation);
+  const prompt = tokenizePrompt(tokenizer, text);
+  const caveats = [...counter.caveats(text), ...(format.mentions ? omissions(packed.decisions, prompt) : [])];
   const assembly = { subject, prompt: resolved.prompt, policies, settings, blocks, packed, helpers: helpers.reports };
   const [over, lacking] = [excesses(assembly), shortfalls(assembly)];
   const status = over.length > 0 ? 'over_budget' : lacking.length > 0 ? 'insufficient_evidence' : 'ready';
@@ -103,6 +105,7 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
     request,
     digest: request && digestOf(request),
     model: model.id,
+    model_details: detailsOf(model),
     prompt: resolved.reference,
     prompt_digest: resolved.digest,
     thinking: settings.thinking,
@@ -114,16 +117,23 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
     max_tokens: maxTokens,
     margin: settings.margin,
     window: settings.window,
-    count_method: 'exact',
+    count_method: countMethodOf(caveats),
     layers: prompt.layers,
     caps: settings.caps,
     decisions: finishedDecisions(packed, policies, settings.room),
-    notices: [...over, ...lacking, ...cautions(assembly), ...layout.notices, ...neutralised(drafter.markers, packed)],
+    notices: [
+      ...over,
+      ...lacking,
+      ...caveats,
+      ...cautions(assembly),
+      ...layout.notices,
+      ...neutralised(drafter.markers, packed),
+    ],
     overflow: reports,
     helpers: helpers.reports,
     tool_results: results.reports,
   };
-  return { plan, prompt, denied, calls: helpers.calls };
+  return { plan, counter, prompt, denied, calls: helpers.calls };
 }
 
 function earlierQuestions(blocks: Block[]): string[] {

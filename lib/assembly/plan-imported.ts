@@ -1,15 +1,19 @@
 import type { ImportedCase } from '../case/case';
 import { digestOf } from '../case/digest';
-import { inputRoom, type Decision, type Notice, type Plan } from '../case/plan';
+import { detailsOf } from '../case/models';
+import { countMethodOf, inputRoom, type Decision, type Notice, type Plan } from '../case/plan';
 import { tokenizePrompt } from '../chat/prompt-tokens';
 import { citedAs } from '../chat/segments';
-import type { Tokenizer } from '../tokenizer/tokenizer';
-import type { Planned } from './engine';
+import type { Engine, Planned } from './engine';
 import { importedBlocks, relabelled, type ImportedBlock } from './imported-blocks';
-import { kinshipOf, renderImported, type Rendered } from './render-imported';
+import { omissions } from './omissions';
+import { renderImported, type Rendered } from './render-imported';
 
 /** Why a count may not be the server's. `tokens` prints these too. */
-export function doubtsAbout(subject: ImportedCase, { request, model, behaviour }: Rendered): Notice[] {
+export function doubtsAbout(
+  subject: ImportedCase,
+  { request, counter, kinship, caveats, behaviour }: Rendered,
+): Notice[] {
   const { gaps = [], dropped } = subject.logged ?? {};
   const notice = (code: Notice['code'], severity: Notice['severity'], params: Notice['params']): Notice => ({
     code,
@@ -19,18 +23,14 @@ export function doubtsAbout(subject: ImportedCase, { request, model, behaviour }
   return [
     ...gaps.map((gap) => notice('log_incomplete', 'warning', { gap })),
     ...request.notices,
-    ...(kinshipOf(subject, request.model) === 'ours'
+    ...caveats,
+    ...(kinship === 'ours'
       ? []
-      : [notice('counted_as', 'note', { named: request.model ?? 'none', model: model.id })]),
+      : [notice('counted_as', 'note', { named: request.model ?? 'none', model: counter.model.id })]),
     ...(behaviour ? [notice('older_behaviour', 'note', { behaviour })] : []),
     ...(dropped ? [notice('credentials_dropped', 'note', { fields: dropped.join(', ') })] : []),
   ];
 }
-
-export const countMethodOf = (doubts: Notice[]): Plan['count_method'] =>
-  doubts.some(({ code }) => code === 'own_template' || code === 'counted_as' || code === 'log_incomplete')
-    ? 'estimate'
-    : 'exact';
 
 function decisionOn(
   { id, layer, label, text, marker, path }: ImportedBlock,
@@ -60,9 +60,10 @@ function decisionOn(
 }
 
 /** An imported request's plan is the request as it was sent, even when it overflows. */
-export function planImported(subject: ImportedCase, tokenizer: Tokenizer): Planned {
-  const rendered = renderImported(subject, tokenizer);
-  const { request, model } = rendered;
+export function planImported(subject: ImportedCase, engine: Engine): Planned {
+  const rendered = renderImported(subject, engine);
+  const { request, counter } = rendered;
+  const { model, format, tokenizer } = counter;
   const blocks = importedBlocks(request.blocks, subject.splits);
   const prompt = tokenizePrompt(tokenizer, relabelled(rendered.text, blocks));
 
@@ -77,12 +78,15 @@ export function planImported(subject: ImportedCase, tokenizer: Tokenizer): Plann
   const overflow: Notice[] =
     excess > 0 ? [{ code: 'request_overflows', severity: 'error', params: { excess, window: room.window } }] : [];
   const doubts = doubtsAbout(subject, rendered);
+  const decisions = blocks.map((block, index) => decisionOn(block, index, tokensOf.get(block.id)));
+  const omitted = format.mentions && request.conversation.tools ? omissions(decisions, prompt) : [];
   const plan: Plan = {
     status: excess > 0 ? 'over_budget' : 'ready',
     request: subject.request,
     digest: digestOf(subject.request),
     model: model.id,
-    thinking: model.template === 'hybrid' ? request.conversation.thinking !== false : model.template === 'thinking',
+    model_details: detailsOf(model),
+    thinking: (model.template === 'hybrid' ? request.conversation.thinking : undefined) ?? model.thinksByDefault,
     input_tokens: prompt.ids.length,
     ...room,
     window_assumed: known === undefined,
@@ -92,8 +96,8 @@ export function planImported(subject: ImportedCase, tokenizer: Tokenizer): Plann
     count_method: countMethodOf(doubts),
     layers: prompt.layers,
     caps: {},
-    decisions: blocks.map((block, index) => decisionOn(block, index, tokensOf.get(block.id))),
-    notices: [...overflow, ...doubts],
+    decisions,
+    notices: [...overflow, ...doubts, ...omitted],
   };
-  return { plan, prompt, denied: [], calls: [], imported: { ...rendered, blocks } };
+  return { plan, counter, prompt, denied: [], calls: [], imported: { ...rendered, blocks } };
 }

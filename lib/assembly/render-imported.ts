@@ -3,12 +3,14 @@ import type { ImportedCase } from '../case/case';
 import { InputError } from '../case/input-error';
 import { parseJson, type JsonObject } from '../case/json';
 import { loggedOutcome, type Outcome } from '../case/logged';
-import { findModel, requireModel, type Model } from '../case/models';
+import { findModel, isSameModel, type Model } from '../case/models';
+import type { Notice } from '../case/plan';
 import { isMessage, type Conversation } from '../chat/conversation';
-import { Qwen3ChatMl } from '../chat/qwen3-chatml';
+import { asObject, ifText } from '../chat/json-types';
 import { readRequest, type ChatRequest } from '../chat/read-request';
 import { plainText, type SourcedText } from '../chat/text';
-import type { Tokenizer } from '../tokenizer/tokenizer';
+import { counterFor, type Counter } from './counter';
+import type { Engine } from './engine';
 
 export type Behaviour =
   'developer_dropped' | 'reasoning_dropped' | 'tools_dropped' | 'thinking_off' | 'thinking_switch_honoured';
@@ -16,8 +18,11 @@ export type Behaviour =
 export interface Rendered {
   body: JsonObject;
   request: ChatRequest;
-  model: Model;
+  counter: Counter;
+  /** Whether the model behind the request is the one counted with, may be under another name, or surely is not. */
+  kinship: 'ours' | 'unknown' | 'foreign';
   text: SourcedText;
+  caveats: Notice[];
   /** What the log recorded, for as long as the request is the logged one. */
   outcome?: Outcome;
   behaviour?: Behaviour;
@@ -39,43 +44,52 @@ function variantsOf({ conversation, unmerged }: ChatRequest, body: JsonObject): 
   ];
 }
 
-export function renderImported(subject: ImportedCase, tokenizer: Tokenizer): Rendered {
-  const body = parseJson(subject.request) as JsonObject;
-  const request = readRequest(body, subject.logged?.gaps?.includes('no_messages'));
-  const name = subject.model ?? request.model;
-  if (name === undefined) throw new InputError('no_model', {}, { path: ['model'] });
-  const model = requireModel(name);
-  const format = new Qwen3ChatMl(model.template);
+export function renderImported(subject: ImportedCase, engine: Engine): Rendered {
+  const body = asObject(parseJson(subject.request), []);
+  const mayBeEmpty = subject.logged?.gaps?.includes('no_messages');
+  const name = subject.model ?? ifText(body.get('model'));
+  if (name === undefined) {
+    // A fault in the request itself is the more useful thing to be told.
+    readRequest(body, mayBeEmpty);
+    throw new InputError('no_model', {}, { path: ['model'] });
+  }
+  const counter = counterFor(name, subject, engine);
+  const { format, tokenizer, model } = counter;
+  const request = readRequest(body, mayBeEmpty, format);
   const outcome = loggedOutcome(subject);
-  const current = {
-    body,
-    request,
-    model,
-    outcome,
-    text: request.blocks.length > 0 ? format.render(request.conversation) : [],
-  };
+  const kinship = kinshipOf(subject, request.model, model);
+  const text = request.blocks.length > 0 ? format.render(request.conversation) : [];
+  const current = { body, request, counter, kinship, outcome, text, caveats: counter.caveats(text) };
 
   // Another tokenizer's count says nothing about how the prompt was rendered.
-  const logged = request.model !== undefined && findModel(request.model) ? outcome?.usage?.input : undefined;
-  const matches = (text: SourcedText): boolean => tokenizer.count(plainText(text)) === logged;
-  if (logged === undefined || matches(current.text)) return current;
+  const logged = request.model !== undefined && kinship === 'ours' ? outcome?.usage?.input : undefined;
+  const matches = (rendered: SourcedText): boolean => tokenizer.count(plainText(rendered)) === logged;
+  if (logged === undefined || matches(text)) return current;
   for (const [behaviour, conversation] of variantsOf(request, body)) {
-    const text = conversation && format.render(conversation);
-    if (text && matches(text)) return { ...current, request: { ...request, conversation }, text, behaviour };
+    const older = conversation && unlessRefused(() => format.render(conversation));
+    if (older && matches(older)) return { ...current, request: { ...request, conversation }, text: older, behaviour };
   }
   return current;
 }
 
-/** Whether the model behind a request is one of ours, may be one under another name, or surely is not. */
-export function kinshipOf({ logged }: ImportedCase, named: string | undefined): 'ours' | 'unknown' | 'foreign' {
+function unlessRefused(render: () => SourcedText): SourcedText | undefined {
+  try {
+    return render();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+const OTHER_FAMILY =
+  /gpt|claude|gemini|gemma|llama|mi[sx]tral|command-|grok|nova-|glm|exaone|solar|phi-?\d|(?:^|\/)o\d/i;
+
+function kinshipOf({ logged }: ImportedCase, named: string | undefined, model: Model): Rendered['kinship'] {
   if (named === undefined) {
     const showsItsTemplate = (logged?.source === 'ChatML' || logged?.source === 'vLLM log') && !logged.gaps;
-    return !logged || showsItsTemplate ? 'ours' : 'unknown';
+    return !logged || (showsItsTemplate && !model.isLoaded) ? 'ours' : 'unknown';
   }
-  if (findModel(named)) return 'ours';
-  return /gpt|claude|gemini|gemma|llama|mi[sx]tral|command-|grok|nova-|glm|exaone|solar|phi-?\d|(?:^|\/)o\d/i.test(
-    named,
-  )
-    ? 'foreign'
-    : 'unknown';
+  if (model.isLoaded ? isSameModel(named, model.id) : findModel(named)) return 'ours';
+  const family = OTHER_FAMILY.exec(named)?.[0].toLowerCase();
+  return family && !model.id.toLowerCase().includes(family) ? 'foreign' : 'unknown';
 }

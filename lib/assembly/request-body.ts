@@ -5,10 +5,6 @@ import { STREAMING_FIELDS } from '../chat/streaming';
 import { plainText, type Piece } from '../chat/text';
 import type { Settings } from './settings';
 
-/** What Qwen recommends for each mode. Greedy decoding makes thinking loop. */
-const THINKING_SAMPLING = { temperature: 0.6, top_p: 0.95, top_k: 20, min_p: 0 };
-const PLAIN_SAMPLING = { temperature: 0.7, top_p: 0.8, top_k: 20, min_p: 0 };
-
 /** The chat-completions body that makes vLLM render exactly this conversation. */
 export function requestBody(
   conversation: Conversation,
@@ -23,7 +19,7 @@ export function requestBody(
     messages: messagesOf(conversation.messages).map(messageBody),
     ...(tools.length > 0 && { tools, tool_choice: 'auto' }),
     max_tokens: maxTokens,
-    ...(settings.thinking ? THINKING_SAMPLING : PLAIN_SAMPLING),
+    ...settings.sampling,
     ...subject.sampling,
     extra: undefined,
     response_format: prompt.response_format,

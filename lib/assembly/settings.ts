@@ -13,9 +13,14 @@ export interface Settings extends Pick<
   /** The most input that fits. */
   room: number;
   resultMax?: number;
+  sampling: Record<string, number>;
   /** Undefined when the prompt reserves nothing for the answer: the server then allows all the room that is left. */
   maxTokensFor(inputTokens: number): number | undefined;
 }
+
+/** What Qwen recommends for each mode. Greedy decoding makes thinking loop. */
+const THINKING_SAMPLING = { temperature: 0.6, top_p: 0.95, top_k: 20, min_p: 0 };
+const PLAIN_SAMPLING = { temperature: 0.7, top_p: 0.8, top_k: 20, min_p: 0 };
 
 export const SOFT_SWITCH = /(?<![\w/.-])\/(no_)?think(?![\w/-])/g;
 
@@ -84,6 +89,8 @@ export function settingsOf(
     caps: Object.fromEntries(caps.map((cap) => [cap, budget[cap]])),
     room: Math.min(inputRoom(terms), takesRemainder ? lastToken - 1 : Infinity),
     resultMax: policies.stuff ? undefined : (budget.tool_result_max ?? undefined),
+    // A loaded model gets the server's defaults, which come from its own generation_config.json.
+    sampling: model.isLoaded ? {} : thinking ? THINKING_SAMPLING : PLAIN_SAMPLING,
     maxTokensFor: (input) =>
       takesRemainder ? Math.max(1, lastToken - input) : budget.response_reserve ? terms.output_reserve : undefined,
   };

@@ -70,12 +70,23 @@ type Caution =
   | 'guidelines_in_system'
   | 'arguments_dropped'
   | 'unknown_role'
-  | 'counted_as'
-  | 'own_template'
+  | 'template_omits'
+  | 'window_unstated'
   | 'server_truncates';
 
-type AboutLog =
-  'log_incomplete' | 'older_behaviour' | 'credentials_dropped' | 'logged_error' | 'window_assumed' | 'count_differs';
+/** Each makes a count an estimate. */
+export const UNSURE_COUNT = [
+  'counted_as',
+  'own_template',
+  'log_incomplete',
+  'images_estimated',
+  'template_reads_clock',
+  'tokenizers_differ',
+  'own_renderer',
+  'no_tokenizer_config',
+] as const;
+
+type AboutLog = 'older_behaviour' | 'credentials_dropped' | 'logged_error' | 'window_assumed' | 'count_differs';
 
 type Fault =
   | 'window_overflow'
@@ -116,7 +127,7 @@ type FactFate =
   | 'fact_unused'
   | 'fact_sent';
 
-export type NoticeCode = Obstacle | Caution | AboutLog | Fault | FactFate;
+export type NoticeCode = Obstacle | Caution | (typeof UNSURE_COUNT)[number] | AboutLog | Fault | FactFate;
 
 export const OVERFLOW_STEPS = ['extract', 'compress', 'summarize', 'drop_turns'] as const;
 export type OverflowStep = (typeof OVERFLOW_STEPS)[number];

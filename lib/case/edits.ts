@@ -5,7 +5,7 @@ import { isImported, type Case, type ImportedCase } from './case';
 import type { Path } from './input-error';
 import { jsonSourceAt } from './json';
 import { withFields, withJsonAt } from './json-edit';
-import { findModel } from './models';
+import { findModel, isSameModel } from './models';
 import { withValue } from './paths';
 
 export function withRequestJson(subject: ImportedCase, path: Path, json: string): ImportedCase {
@@ -18,17 +18,21 @@ export function sentModelName(subject: Case): string | undefined {
   return JSON.parse(subject.request)?.model ?? undefined;
 }
 
-/** A request whose model is none of ours, or that names none, is counted with a stand-in. */
-export function withStandIn(subject: Case, model: string): Case {
-  return !isImported(subject) || subject.model || findModel(String(sentModelName(subject)))
+/** A request that names no model, or one that `find` does not know, is counted with a stand-in. */
+export function withStandIn(subject: Case, model: string, find: (name: string) => unknown = findModel): Case {
+  return !isImported(subject) || subject.model || find(String(sentModelName(subject)))
     ? subject
     : { ...subject, model };
 }
 
-/** Counts with another model. A name that is a server's alias is still sent; a model's own name follows the change. */
-export function withModel(subject: Case, model: string): Case {
+/**
+ * Counts with another model than `counted`. A name that is a server's alias is still sent; a model's own name follows
+ * the change.
+ */
+export function withModel(subject: Case, model: string, counted = subject.model): Case {
   const sent = sentModelName(subject);
-  return withNames(subject, model, sent !== undefined && !findModel(sent) ? sent : model);
+  const isAlias = sent !== undefined && !findModel(sent) && !(counted !== undefined && isSameModel(sent, counted));
+  return withNames(subject, model, isAlias ? sent : model);
 }
 
 export function withNames(subject: Case, model: string, sent: string): Case {

@@ -8,4 +8,10 @@ export const LIMITS = {
   stackedMarks: 1000,
   yamlAliases: 10_000,
   windowTokens: 100_000_000,
+  modelFileBytes: 128 * 1024 * 1024,
+  templateChars: 500_000,
+  /** A template gets the least for any request, and more for a long one. Ten million take under a second. */
+  templateSteps: { least: 2_000_000, most: 100_000_000 },
+  templateRepeat: 1_000_000,
+  imagePixels: 100_000_000,
 } as const;

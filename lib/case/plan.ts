@@ -1,6 +1,7 @@
 import {
   NO_ROOM,
   NOT_WANTED,
+  UNSURE_COUNT,
   type Encoding,
   type HelperStep,
   type NoticeCode,
@@ -9,6 +10,7 @@ import {
   type Reason,
   type Task,
 } from './codes';
+import type { Model } from './models';
 
 /** In the order in which they are drawn. `system` is system and template text that is neither persona nor rules. */
 export const LAYERS = [
@@ -182,6 +184,8 @@ export interface Plan {
   /** SHA-256 of `request`, in hex. */
   digest?: string;
   model: string;
+  /** For a loaded model, or one with a custom template. `modelOf` reads it. */
+  model_details?: Model;
   /** NAME@VERSION, for a prompt from the prompts folder. */
   prompt?: string;
   /** SHA-256 of that prompt's file. */
@@ -211,6 +215,9 @@ export interface Plan {
   helpers?: HelperReport[];
   tool_results?: ResultReport[];
 }
+
+export const countMethodOf = (notices: Notice[]): Plan['count_method'] =>
+  notices.some(({ code }) => UNSURE_COUNT.some((unsure) => unsure === code)) ? 'estimate' : 'exact';
 
 export const isAssembled = ({ helpers }: Plan): boolean => helpers !== undefined;
 

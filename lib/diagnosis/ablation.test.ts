@@ -16,7 +16,7 @@ const blocks = [
 const subject = caseOf({ asker, thinking: true, blocks });
 const planned = planCase(subject, engine);
 const texts = Object.fromEntries(
-  variantsOf(subject, planned, engine).map((variant) => [variant.block, textBeforeAnswer(planned, variant)]),
+  variantsOf(subject, planned).map((variant) => [variant.block, textBeforeAnswer(planned, variant)]),
 );
 
 test('a removed document leaves the others their numbers, and a removed turn leaves no trace', () => {

@@ -1,10 +1,13 @@
 // The prompt with one block taken out or put in, and not another character changed. Planning again would let other
 // blocks take the room, and renumber the citations.
-import type { Engine, Planned } from '../assembly/engine';
-import { isKind, textOf } from '../case/block';
+import type { Planned } from '../assembly/engine';
+import { cleanMessages } from '../assembly/messages';
+import { isKind, textOf, type TurnMessage } from '../case/block';
 import { isImported, type Case } from '../case/case';
 import { unsentDocuments } from '../case/logged';
 import { isSent, type Layer } from '../case/plan';
+import { piece, piecesOf, plainText } from '../chat/text';
+import { firstTurnSpan, turnStart } from './turns';
 
 export interface Variant {
   block: string;
@@ -16,10 +19,8 @@ export interface Variant {
   splices: { start: number; end: number; text: string }[];
 }
 
-const CLOSED_THINKING = '<think>\n\n</think>\n\n';
-
-export function variantsOf(subject: Case, planned: Planned, engine: Engine): Variant[] {
-  return [...removals(planned), ...additions(subject, planned, engine)];
+export function variantsOf(subject: Case, planned: Planned): Variant[] {
+  return [...removals(planned), ...additions(subject, planned)];
 }
 
 function removals({ prompt: { spans }, imported }: Planned): Variant[] {
@@ -38,12 +39,14 @@ function removals({ prompt: { spans }, imported }: Planned): Variant[] {
 }
 
 /** Never a denied block: it has no decision. */
-function additions(subject: Case, { plan, prompt, denied }: Planned, { neutraliser }: Engine): Variant[] {
-  const clean = (text: string): string => neutraliser.clean(text, () => undefined);
-  const firstTurn = Math.max(0, prompt.text.indexOf('<|im_start|>user'));
+function additions(subject: Case, planned: Planned): Variant[] {
+  const { plan, prompt, denied, counter } = planned;
+  const clean = (text: string): string => counter.neutraliser.clean(text, () => undefined);
+  const firstTurn = turnStart(planned, firstTurnSpan(prompt));
+  const instructionsEnd = prompt.spans.findLast(({ layer, end }) => layer !== 'template' && end <= firstTurn)?.end;
   const adding = (block: string, layer: Layer, text: string): Variant => {
     const beside = prompt.spans.findLast((span) => span.layer === layer);
-    const at = layer === 'history' ? firstTurn : (beside?.end ?? prompt.text.indexOf('<|im_end|>'));
+    const at = layer === 'history' ? firstTurn : (beside?.end ?? instructionsEnd ?? firstTurnSpan(prompt)?.end ?? 0);
     const written = layer === 'history' ? text : `\n\n${clean(text)}\n\n`;
     return { block, layer, change: 'added', splices: [{ start: at, end: at, text: written }] };
   };
@@ -59,18 +62,30 @@ function additions(subject: Case, { plan, prompt, denied }: Planned, { neutralis
     if (isSent(decision) || !block || !decision.layer) return [];
     if (!isKind(block, 'history'))
       return adding(block.id, decision.layer === 'history' ? 'system' : decision.layer, textOf(block));
-    const messages = block.messages.map(
-      ({ role, content = '' }) => `<|im_start|>${role === 'tool' ? 'user' : role}\n${clean(content)}<|im_end|>\n`,
-    );
-    return adding(block.id, 'history', messages.join(''));
+    return adding(block.id, 'history', framedTurn(block.messages, planned, clean));
   });
 }
 
+/** A turn as the template prints it between the instructions and a question. */
+function framedTurn(turn: TurnMessage[], { counter }: Planned, clean: (text: string) => string): string {
+  const source = { layer: 'history', block: 'turn' } as const;
+  const [system, question] = (['system', 'user'] as const).map((role) => {
+    const own = { layer: 'system', block: role } as const;
+    return { role, content: piece(role, own), source: own };
+  });
+  const messages = [system!, ...cleanMessages(turn, source, clean), question!];
+  const pieces = piecesOf(counter.format.render({ messages, ending: 'reply' }));
+  return plainText(pieces.filter(({ block }) => block === source.block));
+}
+
 /** Ready for an answer to follow at once: thinking is closed, as what the model would have thought is unknown. */
-export function textBeforeAnswer({ plan, prompt }: Planned, variant?: Variant): string {
+export function textBeforeAnswer({ plan, prompt, counter }: Planned, variant?: Variant): string {
   const text = (variant?.splices ?? []).reduceRight(
     (whole, { start, end, text: written }) => whole.slice(0, start) + written + whole.slice(end),
     prompt.text,
   );
-  return plan.thinking ? text.replace(/<think>\n$/, '') + CLOSED_THINKING : text;
+  const { think } = counter.model.markers;
+  if (!plan.thinking || !think) return text;
+  const before = text.trimEnd().endsWith(think.open) ? text.slice(0, text.lastIndexOf(think.open)) : text;
+  return `${before}${think.open}\n\n${think.close}\n\n`;
 }

@@ -2,6 +2,7 @@
 import { inEitherForm } from '../chat/hangul-forms';
 import { fix, type Edit } from './change';
 import { finding, offered, quoted, withoutCode, type Check, type Examination } from './examination';
+import { firstTurnSpan, turnStart } from './turns';
 
 const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
 const CLOCK = String.raw`\d\d?(?::|시 ?)\d\d`;
@@ -33,12 +34,12 @@ function movingToEnd(exam: Examination, id: string | undefined, line: string): E
 
 export const checkPrefixCache: Check = (exam) => {
   const { prompt, plan, outcome } = exam;
-  const systemEnd = prompt.text.startsWith('<|im_start|>system') ? prompt.text.indexOf('<|im_end|>') : 0;
-  const questionStart = prompt.text.lastIndexOf(
-    '<|im_start|>user\n',
-    exam.spans.findLast(({ layer }) => layer === 'question')?.start,
-  );
-  for (const span of exam.spans.filter(({ layer, start }) => OPENING_LAYERS.includes(layer) && start < systemEnd)) {
+  const question = exam.spans.findLast(({ layer }) => layer === 'question');
+  const [firstTurn, questionStart] = [
+    turnStart(exam.planned, firstTurnSpan(prompt)),
+    turnStart(exam.planned, question),
+  ];
+  for (const span of exam.spans.filter(({ layer, start }) => OPENING_LAYERS.includes(layer) && start < firstTurn)) {
     const text = exam.textOf(span);
     const match = VOLATILE.exec(withoutCode(text));
     if (!match) continue;
@@ -48,7 +49,7 @@ export const checkPrefixCache: Check = (exam) => {
     const shared = exam.within(
       span,
       0,
-      Math.min(ownEvidence ?? Infinity, Math.max(questionStart, systemEnd)) - span.start,
+      Math.min(ownEvidence ?? Infinity, Math.max(questionStart, firstTurn)) - span.start,
     ).tokens![1];
     const cost = shared - pointer.tokens![1];
     const wasCached = (outcome.usage?.cached ?? 0) > pointer.tokens![1] + cost / 2;

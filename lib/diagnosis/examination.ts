@@ -1,13 +1,14 @@
 // What every family of findings is given, and the ways in which they point at tokens and edit a request.
 import type { Engine, Planned } from '../assembly/engine';
 import type { ImportedBlock } from '../assembly/imported-blocks';
-import { kinshipOf } from '../assembly/render-imported';
+import type { Rendered } from '../assembly/render-imported';
 import { isImported, type Case } from '../case/case';
 import type { NoticeCode, Params } from '../case/codes';
 import { isRecord } from '../case/fields';
 import { toPlain } from '../case/json';
 import type { Gap, Outcome } from '../case/logged';
 import type { Notice } from '../case/plan';
+import { withText } from '../chat/content';
 import { tokenAtOrAfter, type Span } from '../chat/prompt-tokens';
 import type { RequestBlock } from '../chat/read-request';
 import { inCase, inRequest, type Edit, type Fix } from './change';
@@ -46,7 +47,7 @@ export class Examination {
   readonly body: Record<string, unknown>;
   /** An imported request's blocks. None for an assembled one. */
   readonly blocks: ImportedBlock[];
-  readonly kinship: ReturnType<typeof kinshipOf>;
+  readonly kinship: Rendered['kinship'];
   readonly gaps: Gap[];
   readonly outcome: Outcome;
 
@@ -63,7 +64,7 @@ export class Examination {
     this.blocks = imported?.blocks ?? [];
     this.outcome = ran ?? imported?.outcome ?? {};
     this.gaps = (isImported(subject) && subject.logged?.gaps) || [];
-    this.kinship = isImported(subject) ? kinshipOf(subject, imported!.request.model) : 'ours';
+    this.kinship = imported?.kinship ?? 'ours';
     this.body = isImported(subject)
       ? (toPlain(imported!.body) as Record<string, unknown>)
       : { ...subject.sampling, response_format: engine.prompts.resolve(subject.prompt).prompt.response_format };
@@ -87,7 +88,7 @@ export class Examination {
   }
 
   count(text: string): number {
-    return this.engine.tokenizer.count(text);
+    return this.planned.counter.tokenizer.count(text);
   }
 
   /** By offsets inside a span; with none, the whole of it. */
@@ -114,7 +115,9 @@ export class Examination {
     for (const block of this.blocks)
       if (block.path[0] === 'messages') texts.set(block.whole, (texts.get(block.whole) ?? '') + rewrite(block));
     return [...texts].flatMap(([whole, text]) =>
-      text === whole.text ? [] : inRequest([...whole.path, 'content'], text),
+      text === whole.text
+        ? []
+        : inRequest([...whole.path, 'content'], withText(this.messages[whole.path[1]]?.content, text)),
     );
   }
 

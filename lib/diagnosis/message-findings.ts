@@ -46,7 +46,12 @@ export const checkRendering: Check = (exam) => {
       ),
     );
   }
-  if (Array.isArray(body.documents) && body.documents.length > 0 && !body.chat_template)
+  if (
+    Array.isArray(body.documents) &&
+    body.documents.length > 0 &&
+    !body.chat_template &&
+    !exam.planned.counter.format.mentions?.(/\bdocuments\b/)
+  )
     found.push(
       finding(
         'message_not_rendered',

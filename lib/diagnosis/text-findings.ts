@@ -95,28 +95,32 @@ export const checkEscapes: Check = (exam) => {
 
 /** In an assembled plan they have been neutralised already. */
 export const checkControlTokens: Check = (exam) => {
-  const { tokenizer, neutraliser } = exam.engine;
+  const { tokenizer, neutraliser, model, format } = exam.planned.counter;
   if (!exam.isImported || exam.kinship === 'foreign') return [];
   const markerOf = new Map([...tokenizer.markers].map(([marker, id]) => [id, marker]));
   const fromOutside = new Set(
     exam.blocks.filter(({ layer }) => layer === 'evidence' || layer === 'tool_results').map(({ id }) => id),
   );
+  const isControl = (marker: string): boolean => marker.startsWith('<|') || model.markers.turn.includes(marker);
+  // What stands for an image is a marker too, but is not in the message's text.
+  const isWritten = (marker: string): boolean =>
+    !format.takesMedia || exam.blocks.some(({ text }) => text.includes(marker));
   // Instructions may speak of think and tool tags on purpose. Nothing has a use for the end of a turn.
   const hits = exam.spans.flatMap((span) =>
-    exam.textOf(span).includes('<')
+    /[<[]/.test(exam.textOf(span))
       ? [...exam.prompt.ids.subarray(span.tokenStart, span.tokenEnd)].flatMap((id, offset) => {
           const marker = markerOf.get(id);
-          return marker && (marker.startsWith('<|') || fromOutside.has(span.block!))
+          return marker && (isControl(marker) || fromOutside.has(span.block!)) && isWritten(marker)
             ? { marker, block: span.block, token: span.tokenStart + offset }
             : [];
         })
       : [],
   );
-  const first = hits.find(({ marker }) => marker.startsWith('<|')) ?? hits[0];
+  const first = hits.find(({ marker }) => isControl(marker)) ?? hits[0];
   if (!first) return [];
   const affected = new Set(hits.map(({ block }) => block));
   const edits = exam.rewriting(({ id, text }) => (affected.has(id) ? neutraliser.clean(text, () => undefined) : text));
-  const endsTurn = /^<\|(?:im_|endoftext)/.test(first.marker);
+  const endsTurn = model.markers.turn.includes(first.marker);
   return [
     finding(
       'control_token_in_text',

@@ -2,7 +2,7 @@
 import { isRecord } from '../case/fields';
 import type { Path } from '../case/input-error';
 import type { LoggedReply } from '../case/logged';
-import { requireModel } from '../case/models';
+import { modelOf } from '../case/models';
 import { valueAt } from '../case/paths';
 import { fix, inCase, inRequest, serverFix, type Fix } from './change';
 import { finding, offered, quoted, withoutCode, type Check, type Examination } from './examination';
@@ -31,8 +31,7 @@ export function separated({ content = '', reasoning = '' }: LoggedReply): {
 }
 
 function thinkingOff(exam: Examination): Fix | false {
-  const canSwitch =
-    exam.kinship !== 'foreign' && exam.plan.thinking && requireModel(exam.plan.model).template === 'hybrid';
+  const canSwitch = exam.kinship !== 'foreign' && exam.plan.thinking && modelOf(exam.plan).template === 'hybrid';
   return canSwitch && fix('thinking_off', 'request', exam.thinkingEdits(false));
 }
 
@@ -157,7 +156,14 @@ export const checkThinkingSwitch: Check = (exam) => {
   const path = [REAL_SWITCH, ...MISPLACED].find((each) => meantBy(valueAt(body, each)) !== undefined);
   const wanted = path && meantBy(valueAt(body, path));
   if (!path || wanted === plan.thinking) return [];
-  const { template } = requireModel(plan.model);
+  // Some models' own templates take their switch under another name.
+  if (
+    path !== REAL_SWITCH &&
+    path[0] === REAL_SWITCH[0] &&
+    exam.planned.counter.format.mentions?.(new RegExp(`\\b${path[1]} is\\b`))
+  )
+    return [];
+  const { template } = modelOf(plan);
   const cause =
     template !== 'hybrid'
       ? template

@@ -1,7 +1,6 @@
 // Turns a request as it was sent into a case whose evidence, tools and turns the assembler may choose among.
 import type { Planned } from '../assembly/engine';
 import type { ImportedBlock } from '../assembly/imported-blocks';
-import { kinshipOf } from '../assembly/render-imported';
 import { parseCase, type AssembledCase, type ImportedCase } from '../case/case';
 import { isRecord } from '../case/fields';
 import { toPlain } from '../case/json';
@@ -76,9 +75,9 @@ export function replanned(subject: ImportedCase, { plan, prompt, imported }: Pla
 
   const made = {
     model: plan.model,
-    served_as:
-      request.model === plan.model || kinshipOf(subject, request.model) === 'foreign' ? undefined : request.model,
+    served_as: request.model === plan.model || imported!.kinship === 'foreign' ? undefined : request.model,
     window: plan.window,
+    chat_template: subject.chat_template,
     thinking: plan.thinking,
     sampling: Object.fromEntries(SAMPLING.flatMap((name) => (body[name] == null ? [] : [[name, body[name]]]))),
     prompt: {

@@ -39,7 +39,7 @@ export async function runHelperSteps(start: Case, options: AssistOptions): Promi
   let models: Promise<ServedModel[]> | undefined;
   // One at a time, because an answer can change what else is needed: thinking takes room, and a summary makes some.
   for (let made = 0; ; made++) {
-    const [call] = planCase(subject, options.engine).calls;
+    const [call] = (await options.engine.models.whenReady(() => planCase(subject, options.engine))).calls;
     if (!call || isImported(subject) || options.signal.aborted) return { subject };
     await options.onEvent?.(call.step);
     try {
@@ -56,9 +56,9 @@ export async function runHelperSteps(start: Case, options: AssistOptions): Promi
 }
 
 async function answerTo(
-  { step, planned: { plan, prompt }, accept }: HelperCall,
+  { step, planned: { plan, prompt, counter }, accept }: HelperCall,
   models: ServedModel[],
-  { engine, send, signal }: AssistOptions,
+  { send, signal }: AssistOptions,
 ): Promise<HelperResult> {
   const wanted: string | undefined = plan.request && JSON.parse(plan.request).model;
   const served = disagreementWith(models, plan, wanted)?.served;
@@ -68,7 +68,7 @@ async function answerTo(
   const model = served?.id ?? wanted!;
   const request = withFields(plan.request, { model });
   const result = await new Run({ ...plan, request }, prompt, {
-    tokenizer: engine.tokenizer,
+    tokenizer: counter.tokenizer,
     send,
     signal,
     nowMs: () => performance.now(),

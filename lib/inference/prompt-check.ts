@@ -1,5 +1,4 @@
-import type { Tokenizer } from '../tokenizer/tokenizer';
-import { isOurVocabulary } from './reply';
+import type { Dialect } from './dialect';
 import type { Transcript } from './transcript';
 
 const TOKENS_AROUND = 5;
@@ -25,7 +24,7 @@ export interface PromptCheck {
 export function checkPrompt(
   ours: Uint32Array,
   { promptIds: theirs, usage }: Transcript,
-  tokenizer: Tokenizer,
+  dialect: Dialect,
 ): PromptCheck {
   if (!theirs) {
     const serverTokens = usage?.prompt_tokens;
@@ -40,6 +39,6 @@ export function checkPrompt(
     verdict: 'mismatch',
     serverTokens: theirs.length,
     difference: { index, from, ours: [...ours.subarray(from, to)], theirs: theirs.slice(from, to) },
-    otherVocabulary: !isOurVocabulary(theirs, tokenizer),
+    otherVocabulary: !dialect.couldHaveMade(theirs),
   };
 }

@@ -1,4 +1,4 @@
-import type { Tokenizer } from '../tokenizer/tokenizer';
+import type { Dialect } from './dialect';
 import { ReplyIds } from './split-ids';
 import { splitText, type Opening } from './split-text';
 import type { Transcript } from './transcript';
@@ -24,40 +24,23 @@ export interface Reply {
   pastThinking: boolean;
 }
 
-/** Whether a prompt leaves thinking open, closed, or to the model. */
-export function openingOf(promptIds: ArrayLike<number>, tokenizer: Tokenizer): Opening {
-  for (let index = promptIds.length - 1; index >= 0; index--) {
-    if (promptIds[index] === tokenizer.markers.get('<think>')) return 'open';
-    if (promptIds[index] === tokenizer.markers.get('</think>')) return 'closed';
-    if (promptIds[index] === tokenizer.markers.get('<|im_start|>')) break;
-  }
-  return 'free';
-}
-
-export function isOurVocabulary(promptIds: number[] | undefined, tokenizer: Tokenizer): boolean {
-  return (
-    promptIds?.some(
-      (id) => id === tokenizer.markers.get('<|im_start|>') || id === tokenizer.markers.get('<|im_end|>'),
-    ) ?? true
-  );
-}
-
 /** Interprets a transcript as far as it goes. `expected` is how our own rendering of the prompt ends. */
-export function readReply(transcript: Transcript, expected: Opening, tokenizer: Tokenizer): Reply {
+export function readReply(transcript: Transcript, expected: Opening, dialect: Dialect): Reply {
   const { deltas, promptIds, usage, finishReason, toolCalls } = transcript;
-  const idsAreOurs = isOurVocabulary(promptIds, tokenizer);
+  const idsAreOurs = dialect.couldHaveMade(promptIds);
   // The server's own prompt outranks ours, except that nothing in it shows that a model never thinks.
-  const seen = promptIds && idsAreOurs ? openingOf(promptIds, tokenizer) : 'free';
-  const opening = seen === 'free' && (expected === 'closed' || !promptIds) ? expected : seen;
+  const seen = promptIds && idsAreOurs ? dialect.openingOf(promptIds) : 'free';
+  const opening =
+    seen === 'free' && (expected === 'closed' || !promptIds || dialect.ids.open === undefined) ? expected : seen;
 
-  const replyIds = new ReplyIds(transcript, opening, idsAreOurs ? tokenizer.markers : new Map());
-  const text = splitText(deltas, opening, replyIds.evidence, finishReason);
+  const replyIds = new ReplyIds(transcript, opening, idsAreOurs ? dialect : undefined);
+  const text = splitText(deltas, opening, replyIds.evidence, finishReason, dialect.think);
   const ids = replyIds.split(text);
   const between = (first: number | undefined, last: number): Pick<ReplyPart, 'startMs' | 'endMs'> =>
     first === undefined ? {} : { startMs: deltas[first]?.atMs, endMs: deltas[last]?.atMs };
   const counted = (reported: number | undefined, ...texts: string[]): Pick<ReplyPart, 'tokens' | 'countMethod'> =>
     reported === undefined
-      ? { tokens: tokenizer.count(texts.join('')), countMethod: 'estimated' }
+      ? { tokens: dialect.tokenizer.count(texts.join('')), countMethod: 'estimated' }
       : { tokens: reported, countMethod: 'reported' };
 
   // The server's count of thinking also covers thinking that it was asked to hide, and an answer that it misfiled.

@@ -1,14 +1,16 @@
 import { InputError, problemOf, type Problem } from '../case/input-error';
 import { withFields } from '../case/json-edit';
-import { findModel } from '../case/models';
+import { modelOf } from '../case/models';
 import type { Plan } from '../case/plan';
 import type { PromptTokens } from '../chat/prompt-tokens';
 import type { Tokenizer } from '../tokenizer/tokenizer';
-import { continuationBody, extractToolCalls } from './continuation';
+import { continuationBody } from './continuation';
+import { Dialect } from './dialect';
 import { checkPrompt, type PromptCheck } from './prompt-check';
-import { openingOf, readReply, type Reply, type ReplyPart } from './reply';
+import { readReply, type Reply, type ReplyPart } from './reply';
 import type { SCORE_PATH } from './scoring';
 import type { Opening } from './split-text';
+import { extractToolCalls } from './text-tool-calls';
 import { Transcript, type Delta, type ReplyToolCall } from './transcript';
 
 export const RUN_PATHS = ['chat/completions', 'completions'] as const;
@@ -37,6 +39,7 @@ export interface RunResult {
 }
 
 export interface RunOptions {
+  /** The plan's model's: `planned.counter.tokenizer`, or `tokenizerFor(plan.model, engine)`. */
   tokenizer: Tokenizer;
   send: Send;
   signal: AbortSignal;
@@ -49,6 +52,7 @@ export class Run {
   private second?: Transcript;
   private status: RunResult['status'] = 'streaming';
   private error?: Problem;
+  private readonly dialect: Dialect;
   private readonly opening: Opening;
   private readonly startedMs: number;
   private endedMs?: number;
@@ -58,7 +62,8 @@ export class Run {
     private readonly prompt: Pick<PromptTokens, 'ids' | 'text'>,
     private readonly options: RunOptions,
   ) {
-    this.opening = findModel(plan.model)?.template === 'instruct' ? 'closed' : openingOf(prompt.ids, options.tokenizer);
+    this.dialect = new Dialect(modelOf(plan), options.tokenizer);
+    this.opening = this.dialect.openingOfPrompt(prompt);
     this.startedMs = options.nowMs();
   }
 
@@ -89,7 +94,7 @@ export class Run {
         onProgress();
         generated += tokensIn(delta, tokenizer);
         if (generated <= budget || this.first.finishReason) continue;
-        const { thinking, pastThinking } = readReply(this.first, this.opening, tokenizer);
+        const { thinking, pastThinking } = readReply(this.first, this.opening, this.dialect);
         if (pastThinking) budget = Infinity;
         else if (thinking.tokens > budget) return true;
       }
@@ -104,17 +109,17 @@ export class Run {
   }
 
   private async continueAfterThinking(request: string, onProgress: () => void): Promise<void> {
-    const { send, signal, tokenizer } = this.options;
+    const { send, signal } = this.options;
     const { input_tokens, max_tokens, thinking_reserve, window } = this.plan;
     const body = continuationBody(
       {
         request,
         promptText: this.prompt.text,
         opening: this.opening,
-        thinking: readReply(this.first, this.opening, tokenizer).thinking.text,
+        thinking: readReply(this.first, this.opening, this.dialect).thinking.text,
         totalTokens: max_tokens && max_tokens > thinking_reserve ? input_tokens + max_tokens : window,
       },
-      tokenizer,
+      this.dialect,
     );
     this.second = new Transcript();
     if (body === undefined) return void (this.second.finishReason = 'length');
@@ -125,9 +130,9 @@ export class Run {
   result(): RunResult {
     const { first, second } = this;
     const { tokenizer } = this.options;
-    const reply = readReply(first, this.opening, tokenizer);
+    const reply = readReply(first, this.opening, this.dialect);
     const { answer, toolCalls } = second
-      ? secondAnswer(second, tokenizer)
+      ? secondAnswer(second, this.plan.request!, this.dialect)
       : { answer: reply.answer, toolCalls: [...first.toolCalls.values()] };
     const finishReason = (second ?? first).finishReason;
     return {
@@ -137,7 +142,7 @@ export class Run {
       idsAreOurs: reply.idsAreOurs,
       toolCalls,
       finishReason: second && finishReason === 'stop' && toolCalls.length > 0 ? 'tool_calls' : finishReason,
-      promptCheck: checkPrompt(this.prompt.ids, first, tokenizer),
+      promptCheck: checkPrompt(this.prompt.ids, first, this.dialect),
       thinkingCut: second !== undefined,
       cachedTokens: first.usage?.prompt_tokens_details?.cached_tokens,
       completionTokens: first.usage?.completion_tokens,
@@ -154,9 +159,16 @@ function tokensIn({ ids, reasoning, content }: Delta, tokenizer: Tokenizer): num
   return ids.length || tokenizer.count(reasoning + content);
 }
 
-function secondAnswer(transcript: Transcript, tokenizer: Tokenizer): { answer: ReplyPart; toolCalls: ReplyToolCall[] } {
-  const { answer } = readReply(transcript, 'closed', tokenizer);
-  const { answer: text, toolCalls } = extractToolCalls(transcript.deltas.map(({ content }) => content).join(''));
+function secondAnswer(
+  transcript: Transcript,
+  request: string,
+  dialect: Dialect,
+): { answer: ReplyPart; toolCalls: ReplyToolCall[] } {
+  const { answer } = readReply(transcript, 'closed', dialect);
+  const { answer: text, toolCalls } = extractToolCalls(
+    transcript.deltas.map(({ content }) => content).join(''),
+    request,
+  );
   return { answer: { ...answer, text }, toolCalls };
 }
 

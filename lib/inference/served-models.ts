@@ -3,7 +3,7 @@ import { isImported, type Case } from '../case/case';
 import { sentModelName } from '../case/edits';
 import type { Problem } from '../case/input-error';
 import type { Plan } from '../case/plan';
-import { findModel } from '../case/models';
+import { findModel, isSameModel } from '../case/models';
 import { maybe } from './chunk';
 
 /** The endpoint for helper steps. */
@@ -51,7 +51,10 @@ export function disagreementWith(
   plan: Plan,
   sentName: string | undefined,
 ): Disagreement | undefined {
-  const known = ({ id, root }: ServedModel): string | undefined => (findModel(root ?? id) ?? findModel(id))?.id;
+  const known = ({ id, root }: ServedModel): string | undefined =>
+    [root ?? id, id].some((name) => isSameModel(name, plan.model)) && plan.model_details?.isLoaded
+      ? plan.model
+      : (findModel(root ?? id) ?? findModel(id))?.id;
   const served =
     models.find(({ id }) => id === sentName) ?? models.find((model) => known(model) === plan.model) ?? models[0];
   if (!served) return undefined;

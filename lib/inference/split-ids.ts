@@ -1,5 +1,5 @@
 // What a reply's token ids say about where its thinking ends.
-import type { Tokenizer } from '../tokenizer/tokenizer';
+import type { Dialect } from './dialect';
 import type { IdEvidence, Opening, TextSplit } from './split-text';
 import type { Transcript } from './transcript';
 
@@ -11,22 +11,19 @@ export class ReplyIds {
   /** Undefined unless the server sent ids of our vocabulary. */
   readonly evidence?: IdEvidence;
 
-  /** `markers` is empty for a server with another vocabulary. */
+  /** There is no `dialect` for a server with another vocabulary. */
   constructor(
     private readonly transcript: Transcript,
     opening: Opening,
-    private readonly markers: Tokenizer['markers'],
+    private readonly dialect: Dialect | undefined,
   ) {
     const { deltas, usage } = transcript;
     this.ids = deltas.flatMap((delta) => delta.ids);
-    if (this.ids.length === 0 || markers.size === 0) return;
-    const close = markers.get('</think>')!;
+    const { open, close } = dialect?.ids ?? {};
+    if (this.ids.length === 0 || close === undefined) return;
     const closeDelta = deltas.findIndex((delta) => delta.ids.includes(close));
     this.evidence = {
-      thinks:
-        opening === 'open' ||
-        this.ids.slice(0, 2).includes(markers.get('<think>')!) ||
-        (opening === 'free' && closeDelta >= 0),
+      thinks: opening === 'open' || this.ids.slice(0, 2).includes(open!) || (opening === 'free' && closeDelta >= 0),
       isComplete: this.ids.length === usage?.completion_tokens,
       closeDelta: closeDelta < 0 ? undefined : closeDelta,
     };
@@ -35,8 +32,8 @@ export class ReplyIds {
   /** The position of the marker that ended the thinking. A tool call ends it too. */
   get endMarker(): number | undefined {
     if (!this.evidence?.thinks) return undefined;
-    return ['</think>', '<tool_call>']
-      .map((marker) => this.ids.indexOf(this.markers.get(marker)!))
+    return [this.dialect!.ids.close, this.dialect!.ids.toolCall]
+      .map((id) => this.ids.indexOf(id!))
       .find((index) => index >= 0);
   }
 
@@ -46,9 +43,8 @@ export class ReplyIds {
     if (this.ids.length === 0 || (usage?.completion_tokens ?? 0) - this.ids.length > MAX_MISSING_IDS) return undefined;
     const beforeAnswer = deltas.slice(0, answerDelta).reduce((length, delta) => length + delta.ids.length, 0);
     const boundary = this.endMarker ?? (thinking || this.evidence?.thinks ? beforeAnswer : 0);
-    const framing = new Set(
-      ['<think>', '</think>', '<|im_end|>', '<|endoftext|>'].map((marker) => this.markers.get(marker)),
-    );
+    const { ids: marked, turnIds = [] } = this.dialect ?? {};
+    const framing = new Set([marked?.open, marked?.close, ...turnIds]);
     const unframed = (ids: number[]): number[] => ids.filter((id) => !framing.has(id));
     return { thinking: unframed(this.ids.slice(0, boundary)), answer: unframed(this.ids.slice(boundary)) };
   }

@@ -1,4 +1,5 @@
 // Parts a reply's text into thinking and answer, whichever way the server delivered it.
+import type { ThinkMarkers } from '../case/models';
 import type { Delta } from './transcript';
 
 /** How the prompt left thinking: begun by the template, ruled out, or for the model to begin. */
@@ -20,14 +21,12 @@ export interface TextSplit {
   answerDelta?: number;
 }
 
-const OPEN = '<think>';
-const CLOSE = '</think>';
-
 export function splitText(
   deltas: Delta[],
   opening: Opening,
   ids: IdEvidence | undefined,
   finishReason: string | undefined,
+  think: ThinkMarkers,
 ): TextSplit {
   const reasoning = deltas.map((delta) => delta.reasoning).join('');
   const content = deltas.map((delta) => delta.content).join('');
@@ -46,16 +45,20 @@ export function splitText(
     return { thinking: reasoning, answer: content, answerDelta };
   }
 
-  const lead = /^\s*<think>/.exec(content)?.[0].length;
+  const lead = content.trimStart().startsWith(think.open) ? content.indexOf(think.open) + think.open.length : undefined;
   const thinks =
-    lead !== undefined || opening === 'open' || ids?.thinks || (opening === 'free' && content.includes(`\n${CLOSE}`));
+    lead !== undefined ||
+    opening === 'open' ||
+    ids?.thinks ||
+    (opening === 'free' && content.includes(`\n${think.close}`));
   if (!thinks) {
-    const mayBeTag = !finishReason && OPEN.startsWith(content.trimStart()) && !deltas.some((delta) => delta.callsTool);
+    const mayBeTag =
+      !finishReason && think.open.startsWith(content.trimStart()) && !deltas.some((delta) => delta.callsTool);
     return mayBeTag ? { thinking: '', answer: '' } : { thinking: '', answer: content, answerDelta: firstFrom(0) };
   }
 
   const start = lead ?? 0;
-  const close = findClose(deltas, content, start, ids);
+  const close = findClose(deltas, content, start, ids, think.close);
   if (close)
     return {
       thinking: content.slice(start, close.at),
@@ -66,7 +69,7 @@ export function splitText(
     return { thinking: '', answer: content, answerDelta: firstFrom(0) };
   const thinking = content.slice(start);
   return {
-    thinking: finishReason ? thinking : withoutPartialClose(thinking),
+    thinking: finishReason ? thinking : withoutPartialClose(thinking, think.close),
     answer: '',
     answerDelta: firstFrom(content.length),
   };
@@ -77,21 +80,22 @@ function findClose(
   content: string,
   start: number,
   ids: IdEvidence | undefined,
+  close: string,
 ): { at: number; end: number } | undefined {
   if (ids?.closeDelta === undefined) {
     // A tool call ends thinking too, and is part of the answer.
-    const tag = content.indexOf(CLOSE, start);
+    const tag = content.indexOf(close, start);
     const call = content.indexOf('<tool_call>', start);
-    if (tag >= 0) return { at: tag, end: tag + CLOSE.length };
+    if (tag >= 0) return { at: tag, end: tag + close.length };
     return call < 0 ? undefined : { at: call, end: call };
   }
   // Text can lag behind its ids but not lead them, so an earlier "</think>" was spelled with ordinary tokens.
   const reached = deltas.slice(0, ids.closeDelta).reduce((length, delta) => length + delta.content.length, 0);
-  const tag = content.indexOf(CLOSE, Math.max(start, reached - CLOSE.length + 1));
-  return tag < 0 ? { at: reached, end: reached } : { at: tag, end: tag + CLOSE.length };
+  const tag = content.indexOf(close, Math.max(start, reached - close.length + 1));
+  return tag < 0 ? { at: reached, end: reached } : { at: tag, end: tag + close.length };
 }
 
-function withoutPartialClose(text: string): string {
-  const open = text.lastIndexOf('<');
-  return open >= 0 && CLOSE.startsWith(text.slice(open)) ? text.slice(0, open) : text;
+function withoutPartialClose(text: string, close: string): string {
+  const open = text.lastIndexOf(close[0]!);
+  return open >= 0 && close.startsWith(text.slice(open)) ? text.slice(0, open) : text;
 }

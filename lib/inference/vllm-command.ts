@@ -1,11 +1,17 @@
-import { requireModel } from '../case/models';
+import { modelOf, THINK_TAGS } from '../case/models';
 import type { Plan } from '../case/plan';
 
 const NATIVE_WINDOW = 32_768;
+const TOOL_PARSERS = { json: 'hermes', xml: 'qwen3_coder' };
+
+const shellWord = (word: string): string => (/^[\w./@:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 /** The command that starts a server for a plan. */
-export function vllmCommand({ model: id, window, layers }: Plan): string {
-  const model = requireModel(id);
+export function vllmCommand(plan: Plan): string {
+  const { model: id, window, layers } = plan;
+  const model = modelOf(plan);
+  const usesThinkTags = model.template !== 'instruct' && model.markers.think?.open === THINK_TAGS.open;
+  const toolParser = model.toolCallStyle ? TOOL_PARSERS[model.toolCallStyle] : 'PARSER';
   const factor = Math.ceil(window / NATIVE_WINDOW);
   // Current vLLM does not multiply the length by the factor itself, and the override replaces Qwen's base frequency.
   const yarn = {
@@ -18,11 +24,12 @@ export function vllmCommand({ model: id, window, layers }: Plan): string {
     },
   };
   return [
-    `vllm serve ${id}`,
+    `vllm serve ${shellWord(id)}`,
     `--max-model-len ${window}`,
     ...(window > model.window && model.yarnWindows.length > 0 ? [`--hf-overrides '${JSON.stringify(yarn)}'`] : []),
-    ...(model.template === 'instruct' ? [] : ['--reasoning-parser qwen3']),
+    ...(model.hasCustomTemplate ? ['--chat-template chat_template.jinja'] : []),
+    ...(usesThinkTags ? ['--reasoning-parser qwen3'] : []),
     '--enable-prompt-tokens-details',
-    ...(layers.tools > 0 ? ['--enable-auto-tool-choice', '--tool-call-parser hermes'] : []),
+    ...(layers.tools > 0 ? ['--enable-auto-tool-choice', `--tool-call-parser ${toolParser}`] : []),
   ].join(' \\\n  ');
 }

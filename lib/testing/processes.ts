@@ -18,11 +18,13 @@ export const CLI = path.resolve('dist/cli/main.mjs');
 /** Port 0 never has a server, so a test that names no endpoint cannot reach one that it did not start. */
 function isolated(env: Settings): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
-    ([key]) => !/^(VLLM_|CONTEXT_INSPECTOR_|PORT$|NODE_ENV$)/.test(key),
+    ([key]) => !/^(VLLM_|HF_|CONTEXT_INSPECTOR_|PORT$|NODE_ENV$)/.test(key),
   );
   return {
     ...Object.fromEntries(inherited),
     VLLM_BASE_URL: 'http://127.0.0.1:0/v1',
+    HF_ENDPOINT: 'http://127.0.0.1:0',
+    CONTEXT_INSPECTOR_CACHE: path.resolve('.cache/no-models'),
     ...env,
   } as Settings as NodeJS.ProcessEnv;
 }
