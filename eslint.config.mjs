@@ -32,6 +32,7 @@ const VIEWS = [
   'details',
   'findings',
   'library',
+  'models',
   'policies',
   'request',
   'run',

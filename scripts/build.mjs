@@ -40,12 +40,22 @@ function install() {
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run');
 }
 
-/** @type {(entry: string, outfile: string, firstLine?: string) => Promise<void>} */
-async function bundle(entry, outfile, firstLine = '') {
+/** @type {(entry: string, outdir: string, firstLine?: string) => Promise<void>} */
+async function bundle(entry, outdir, firstLine = '') {
   const { build } = await import('esbuild');
+  rmSync(outdir, { recursive: true, force: true });
   await build({
     entryPoints: [entry],
-    outfile,
+    outdir,
+    outExtension: { '.js': '.mjs' },
+    // transformers.js gets a file of its own, which is read only for a model that needs it.
+    splitting: true,
+    alias: {
+      // Its build for Node needs native packages.
+      '@huggingface/transformers': './node_modules/@huggingface/transformers/dist/transformers.web.js',
+      'onnxruntime-web/webgpu': './scripts/no-onnx.mjs',
+      'onnxruntime-common': './scripts/no-onnx.mjs',
+    },
     bundle: true,
     minify: true,
     platform: 'node',
@@ -61,14 +71,13 @@ async function bundle(entry, outfile, firstLine = '') {
 
 /** @returns {Promise<void>} */
 async function buildCli() {
-  if (isStale('dist/cli/main.mjs', CLI_SOURCES))
-    await bundle('lib/cli/main.ts', 'dist/cli/main.mjs', '#!/usr/bin/env node\n');
+  if (isStale('dist/cli/main.mjs', CLI_SOURCES)) await bundle('lib/cli/main.ts', 'dist/cli', '#!/usr/bin/env node\n');
 }
 
 /** @returns {Promise<void>} */
 async function buildExport() {
   if (!isStale('dist/engine/index.d.mts', CLI_SOURCES)) return;
-  await bundle('lib/package/index.ts', 'dist/engine/index.mjs');
+  await bundle('lib/package/index.ts', 'dist/engine');
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const entry = { filePath: 'lib/package/index.ts', output: { noBanner: true, exportReferencedTypes: false } };
   writeFileSync(

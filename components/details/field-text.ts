@@ -4,6 +4,7 @@ import { withRequestJson } from '@/lib/case/edits';
 import { valueAt, withValue } from '@/lib/case/paths';
 import { jsonSourceAt, parseJson, toPlain } from '@/lib/case/json';
 import { indentJson } from '@/lib/case/json-spelling';
+import { withText } from '@/lib/chat/content';
 import { contentText } from '@/lib/chat/read-request';
 import type { Field } from '@/lib/worker/block-views';
 import type { Inspection } from '@/lib/worker/inspection';
@@ -20,7 +21,10 @@ export function readField(subject: Case, { path, isJson }: Field, defaults: Insp
 /** Throws an input error when the text should be JSON and is not. */
 export function writeField(subject: Case, { path, isJson }: Field, text: string): Case {
   const json = isJson ? parseJson(text) : undefined;
-  if (isImported(subject)) return withRequestJson(subject, path, isJson ? text.trim() : JSON.stringify(text));
+  if (isImported(subject)) {
+    const written = (): unknown => JSON.parse(jsonSourceAt(subject.request, path) ?? 'null');
+    return withRequestJson(subject, path, isJson ? text.trim() : JSON.stringify(withText(written(), text)));
+  }
   return json === undefined
     ? withValue(subject, path, text)
     : parseCase({ ...withValue(subject, path, toPlain(json)) });

@@ -1,7 +1,7 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { problemText } from '@/lib/wording/sentences';
-import { cancelOpening, openSource, pasted, useOpening } from '../state/opening';
+import { cancelOpening, loadModelFor, openSource, pasted, useOpening } from '../state/opening';
 import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Dialog, INPUT } from '../ui/overlays';
@@ -27,6 +27,11 @@ export function OpenDialog(): ReactNode {
         <Callout tone="bad" role="alert" className="space-y-2">
           <p>{problemText(t, { ...problem, place: { file, ...problem.place } })}</p>
           <p className="text-xs">{t('open.unchanged')}</p>
+          {problem.code === 'unknown_model' && source && (
+            <Button small className="text-ink" onClick={() => loadModelFor(source, String(problem.params.model))}>
+              {t('models.loadNamed')}
+            </Button>
+          )}
         </Callout>
       )}
       <div className="flex items-center justify-between gap-2">

@@ -39,7 +39,7 @@ export function PromptCheck({
                   id: String(difference[side][difference.index - difference.from] ?? 'end'),
                 })}
               </p>
-              <ReplyTokens source={difference[side]} cacheKey={`${id} ${side}`} />
+              <ReplyTokens model={plan.model} source={difference[side]} cacheKey={`${id} ${side}`} />
             </div>
           ))}
           {isCurrent && (

@@ -83,7 +83,12 @@ export function ReplyPane({
         />
       </header>
       {view === 'tokens' && tokens > 0 ? (
-        <ReplyTokens source={ids ?? text} cacheKey={`${run.id} ${part}`} idsOnly={!result.idsAreOurs} />
+        <ReplyTokens
+          model={run.plan.model}
+          source={ids ?? text}
+          cacheKey={`${run.id} ${part}`}
+          idsOnly={!result.idsAreOurs}
+        />
       ) : (
         <div
           ref={scroller}

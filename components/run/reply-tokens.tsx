@@ -14,6 +14,7 @@ const SCROLLBAR_PX = 14;
 interface ReplyTokensProps {
   /** Generated ids, or a text to tokenize. */
   source: number[] | string;
+  model: string;
   /** Tells this source from others, which is cheaper than comparing them. */
   cacheKey: string;
   /** Ids of another vocabulary are shown as numbers alone. */
@@ -27,14 +28,14 @@ const unspelled = (ids: number[]): SpelledTokens => ({
   midCharacter: new Uint8Array(ids.length),
 });
 
-export function ReplyTokens({ source, cacheKey, idsOnly }: ReplyTokensProps): ReactNode {
+export function ReplyTokens({ source, model, cacheKey, idsOnly }: ReplyTokensProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const width = useWidth(box);
   const [pointed, setPointed] = useState<Pointed>();
   const mode = idsOnly && typeof source !== 'string' ? 'ids' : 'text';
   const { data: tokens } = useQuery({
     queryKey: ['spelled', cacheKey, source.length],
-    queryFn: () => (mode === 'ids' ? unspelled(source as number[]) : inspector().spell(source)),
+    queryFn: () => (mode === 'ids' ? unspelled(source as number[]) : inspector().spell(source, model)),
     placeholderData: keepPreviousData,
     structuralSharing: false,
     staleTime: Infinity,
@@ -56,7 +57,7 @@ export function ReplyTokens({ source, cacheKey, idsOnly }: ReplyTokensProps): Re
       <WindowedList items={rows} estimatedHeight={ROW_PX}>
         {(row) => <TokenRow tokens={tokens!} mode={mode} {...row} />}
       </WindowedList>
-      {tokens && pointed && mode === 'text' && <TokenCard tokens={tokens} {...pointed} />}
+      {tokens && pointed && mode === 'text' && <TokenCard tokens={tokens} model={model} {...pointed} />}
     </div>
   );
 }

@@ -25,7 +25,7 @@ export async function addFiles(files: { blob: Blob; name: string }[]): Promise<v
   let blocks: Block[] = [];
   if (!subject || isImported(subject)) last.problems.push({ code: 'needs_assembled_case', params: {}, place: {} });
   for (const { blob, name } of last.problems.length > 0 ? [] : files) {
-    const { value, problem } = await inspector().readBlocks(blob, name);
+    const { value, problem } = await inspector().readBlocks(blob, name, useCase.getState().inspection?.plan.model);
     if (problem) last.problems.push(problem);
     else blocks = blocks.concat(value);
   }

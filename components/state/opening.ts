@@ -10,6 +10,7 @@ import type { Inspection } from '@/lib/worker/inspection';
 import { addFiles } from './adding';
 import { inspectAgain, showCase, useCase, type Slot } from './case-store';
 import { closeLog, listCalls, useLog } from './log-store';
+import { openModels } from './model-store';
 import { loadRuns, takeRuns } from './run-store';
 import { save, useSaving } from './saving';
 import { servedModels } from './server-queries';
@@ -68,6 +69,12 @@ function fail(problem: Problem, source?: Source): void {
 export function cancelOpening(): void {
   latestAttempt++;
   useOpening.setState({ isDialogOpen: false, isBusy: false, failure: undefined });
+}
+
+/** For a case that would not open because its model is not at hand: it is opened again once that is loaded. */
+export function loadModelFor(source: Source, id: string): void {
+  cancelOpening();
+  openModels({ id, onLoaded: () => void openSource(source) });
 }
 
 export const pasted = (text: string, name: string): Source => ({ blob: new Blob([text]), name, text });

@@ -26,18 +26,20 @@ const hex = (bytes: number[]): string =>
 
 interface TokenCardProps extends Pointed {
   tokens: SpelledTokens;
+  /** Whose vocabulary they are of. */
+  model: string;
   /** Where the token came from. */
   children?: ReactNode;
 }
 
 /** The whole character, with the position, id and bytes of each token in it. */
-export function TokenCard({ tokens, token, box, children }: TokenCardProps): ReactNode {
+export function TokenCard({ tokens, model, token, box, children }: TokenCardProps): ReactNode {
   const t = useTranslations('tokenCard');
   const { start, end } = cellAround(tokens, token);
   const ids = [...tokens.ids.subarray(start, end)];
   const { data: bytes } = useQuery({
-    queryKey: ['bytes', ids],
-    queryFn: () => inspector().bytesOf(ids),
+    queryKey: ['bytes', model, ids],
+    queryFn: () => inspector().bytesOf(ids, model),
     staleTime: Infinity,
     gcTime: 10_000,
   });

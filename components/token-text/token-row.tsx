@@ -1,6 +1,5 @@
 import { memo, type ReactNode } from 'react';
 import type { Layer } from '@/lib/case/plan';
-import { QWEN3_MARKERS } from '@/lib/tokenizer/qwen3-markers';
 import type { SpelledTokens } from '@/lib/tokenizer/spell';
 import { layerTint } from '../ui/layer';
 import { cellsOf, offsetOf, type TokenMode, type TokenRange } from './rows';
@@ -50,7 +49,7 @@ export const TokenRow = memo(function TokenRow({
             style={layerAt && layerTint(layerAt(cell.start))}
             data-token={cell.start}
             data-id={mode === 'ids' || undefined}
-            data-marker={QWEN3_MARKERS.get(text) === tokens.ids[cell.start] || undefined}
+            data-marker={tokens.markers?.get(text) === tokens.ids[cell.start] || undefined}
             data-split={cell.end - cell.start > 1 || undefined}
             data-chosen={overlaps(cell, chosen === undefined ? undefined : { start: chosen, end: chosen + 1 })}
             data-found={overlaps(cell, found)}

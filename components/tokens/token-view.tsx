@@ -42,7 +42,7 @@ function isSelected(row: PromptRow, { block, layer }: Selection = {}): boolean {
 }
 
 export const TokenView = memo(function TokenView({
-  inspection: { prompt, blocks, findings },
+  inspection: { plan, prompt, blocks, findings },
 }: {
   inspection: Inspection;
 }): ReactNode {
@@ -189,7 +189,7 @@ export const TokenView = memo(function TokenView({
         })}
       </div>
       {pointed && pointedSpan && (
-        <TokenCard tokens={prompt} {...pointed}>
+        <TokenCard tokens={prompt} model={plan.model} {...pointed}>
           <p className="flex items-center gap-1.5 border-t pt-1.5">
             <Swatch layer={pointedSpan.layer} />
             <span className="shrink-0">{t(`layers.${pointedSpan.layer}`)}</span>

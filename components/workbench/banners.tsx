@@ -4,15 +4,17 @@ import { isImported, type Case } from '@/lib/case/case';
 import { withValue } from '@/lib/case/paths';
 import type { Problem } from '@/lib/case/input-error';
 import { helperFailureText, problemText } from '@/lib/wording/sentences';
-import { edit, undo, useCase } from '../state/case-store';
+import { edit, inspectAgain, undo, useCase } from '../state/case-store';
 import { useHelpers } from '../state/helper-store';
 import { download, openCase } from '../state/library';
+import { openModels, showTemplate } from '../state/model-store';
 import { useSaving } from '../state/saving';
 import { Banner } from '../ui/badge';
 import { Button } from '../ui/button';
 import { INPUT } from '../ui/overlays';
 import { AdditionBanner } from './addition-banner';
 import { PromptSetting } from './case-settings';
+import { ModelSetting } from './model-setting';
 
 export function Banners({ subject }: { subject: Case }): ReactNode {
   const t = useTranslations();
@@ -92,6 +94,15 @@ export function PlanProblem({
           {t('banners.useNow')}
         </Button>
       )}
+      {problem.code === 'unknown_model' && (
+        <Button onClick={() => openModels({ id: String(problem.params.model), onLoaded: inspectAgain })}>
+          {t('models.loadNamed')}
+        </Button>
+      )}
+      {/^template_|^no_chat_template$/.test(problem.code) && (
+        <Button onClick={() => showTemplate(true)}>{t('models.template.open')}</Button>
+      )}
+      {!hasOldPlan && <ModelSetting subject={subject} />}
       {!hasOldPlan && !isImported(subject) && <PromptSetting subject={subject} />}
       {canUndo && <Button onClick={undo}>{t('actions.undoShort')}</Button>}
     </Banner>

@@ -4,9 +4,9 @@ import { useFormatter, useTranslations } from 'use-intl';
 import { promptsForCases, referenceOf } from '@/lib/assembly/prompts';
 import { isThinkingByTask, softSwitch } from '@/lib/assembly/settings';
 import { isImported, type AssembledCase, type Case } from '@/lib/case/case';
-import { withModel, withThinking } from '@/lib/case/edits';
+import { withThinking } from '@/lib/case/edits';
 import { withValue } from '@/lib/case/paths';
-import { MODELS, requireModel, shortName, type Model } from '@/lib/case/models';
+import { modelOf, type Model } from '@/lib/case/models';
 import type { Inspection } from '@/lib/worker/inspection';
 import { edit } from '../state/case-store';
 import { usePromptFiles } from '../state/server-queries';
@@ -14,6 +14,7 @@ import { Button } from '../ui/button';
 import { Popover } from '../ui/overlays';
 import { Select } from '../ui/select';
 import { TokenInput } from '../ui/token-input';
+import { ModelSetting } from './model-setting';
 
 const COMMON_WINDOWS = [2048, 4096, 8192, 16_384, 32_768, 65_536, 131_072];
 
@@ -28,7 +29,8 @@ export function CaseSettings({
   inspection: Inspection;
 }): ReactNode {
   const t = useTranslations('settings');
-  const model = requireModel(plan.model);
+  const tModels = useTranslations('models');
+  const model = modelOf(plan);
   const isSwitchedInText = !isImported(subject) && softSwitch(subject.question) !== undefined;
   const isByTask =
     !isImported(subject) &&
@@ -38,12 +40,7 @@ export function CaseSettings({
   const state = plan.thinking ? 'on' : 'off';
   return (
     <>
-      <Select
-        label={t('model')}
-        value={model.id}
-        choices={MODELS.map(({ id }) => ({ value: id, label: shortName(id) }))}
-        onChange={(id) => edit((current) => withModel(current, id))}
-      />
+      <ModelSetting subject={subject} counted={model.id} />
       <WindowSetting
         window={subject.window ?? ((isImported(subject) && subject.logged?.window) || model.window)}
         model={model}
@@ -61,7 +58,9 @@ export function CaseSettings({
         ]}
         lockedBecause={
           model.template !== 'hybrid'
-            ? t(`locked.${model.template}`)
+            ? plan.model_details
+              ? tModels('noSwitch')
+              : t(`locked.${model.template}`)
             : isSwitchedInText
               ? t('locked.question')
               : undefined

@@ -4,6 +4,7 @@ import { problemOf } from '@/lib/case/input-error';
 import { problemText } from '@/lib/wording/sentences';
 import { inspector } from '@/lib/worker/client';
 import { OpenDialog } from '../library/open-dialog';
+import { ModelDialogs } from '../models/model-dialogs';
 import { useCase } from '../state/case-store';
 import { cancelOpening, takePrompts, useOpening } from '../state/opening';
 import { saveEdits } from '../state/saving';
@@ -34,6 +35,7 @@ export function Shell({ page, children }: { page: Page; children: ReactNode }): 
     <div className="flex h-dvh min-h-130 min-w-5xl flex-col">
       <TopBar page={page} />
       {problem && problem.code !== 'token_needed' && <Banner tone="bad" text={problemText(t, problem)} />}
+      <ModelDialogs />
       {hasCase
         ? children
         : !problem && (

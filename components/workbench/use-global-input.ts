@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import { useTranslations } from 'use-intl';
 import { addFiles } from '../state/adding';
 import { redo, undo } from '../state/case-store';
+import { takeModelFiles } from '../state/model-store';
 import { openSource, pasted } from '../state/opening';
 import { startRun } from '../state/run-store';
 import { select } from '../state/view-store';
@@ -42,6 +43,7 @@ export function useGlobalInput(canRun: boolean): boolean {
       if (!file && (!text?.trim() || isWithin(event, `${TEXT_FIELDS}, [contenteditable]`))) return;
       event.preventDefault();
       event.stopPropagation();
+      if (takeModelFiles([...(data?.files ?? [])])) return;
       const isForBlocks = files.length > 1 || (file && event.type === 'drop' && isWithin(event, '[data-adds-files]'));
       void (isForBlocks ? addFiles(files) : openSource(file ?? pasted(text!, pastedName)));
     };

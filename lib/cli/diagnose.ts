@@ -26,7 +26,10 @@ export async function diagnoseCommand(file: string, options: InputOptions & { fa
   let hasError = false;
   const isAllRead = await forEachCase(file, options, engine, (read, line) => {
     const facts = [...(read.expect?.facts ?? []), ...(options.fact ?? []).map((fact) => [fact])];
-    const subject = { ...withServedWindow(withStandIn(read, DEFAULT_MODEL), served), expect: { facts } };
+    const subject = {
+      ...withServedWindow(withStandIn(read, DEFAULT_MODEL, engine.models.idOf), served),
+      expect: { facts },
+    };
     const planned = planCase(subject, engine);
     const findings = findingsOf(subject, planned, engine, finder);
     hasError ||= findings.some(({ severity }) => severity === 'error');

@@ -2,25 +2,43 @@ import { createReadStream } from 'node:fs';
 import { planCase, type Engine, type Planned } from '../assembly/engine';
 import type { Case } from '../case/case';
 import { withStandIn } from '../case/edits';
-import { InputError, placing } from '../case/input-error';
-import { DEFAULT_MODEL, requireModel } from '../case/models';
+import { InputError, placing, problemOf, type Place } from '../case/input-error';
+import { DEFAULT_MODEL } from '../case/models';
 import { casesIn } from '../importers/entries';
 import type { Found } from '../importers/read-input';
 import { english as t } from '../wording/catalogue';
 import { problemText } from '../wording/sentences';
+import { loadNamedModel } from './disk-models';
+import { downloadReporter } from './download-progress';
 import { installedEngine } from './installation';
 import { printLine, printProblem, printText, printWarning } from './output';
 
 export interface InputOptions {
   model?: string;
+  /** The models folder. */
+  models?: string;
+  /** The template's text. */
+  chatTemplate?: string;
   window?: number;
   prompts?: string;
   json?: boolean;
 }
 
-export async function engineFor({ prompts, model }: InputOptions): Promise<Engine> {
-  if (model !== undefined) requireModel(model, { file: '--model' });
-  return installedEngine(prompts);
+async function loadModel(name: string, { models }: Engine, place: Place): Promise<void> {
+  const reporter = downloadReporter(name);
+  await loadNamedModel(name, models, reporter)
+    .finally(reporter.end)
+    .catch((error: unknown) => {
+      if (error instanceof InputError) error.problem.place = place;
+      throw error;
+    });
+}
+
+/** With the model of `--model` loaded. */
+export async function engineFor({ prompts, model, models }: InputOptions): Promise<Engine> {
+  const engine = await installedEngine(prompts, models);
+  if (model !== undefined) await loadModel(model, engine, { file: '--model' });
+  return engine;
 }
 
 /** The requests or cases of a file, or of standard input for `-`. */
@@ -37,22 +55,42 @@ function unreadable(error: unknown): InputError {
   return new InputError('unreadable', { cause: (error as NodeJS.ErrnoException).code ?? String(error) });
 }
 
-/** Applies the command line's overrides to an entry's case, and names the file in any error. */
-function applyTo<Result>(
+/** Applies the command line's overrides to an entry's case, loads its model, and names the file in any error. */
+async function applyTo<Result>(
   file: string,
   found: Found,
-  { model, window }: InputOptions,
+  { model, window, chatTemplate }: InputOptions,
+  engine: Engine,
   use: (subject: Case) => Result,
-): Result {
-  return placing(
-    (place) => ({ file: file === '-' ? undefined : file, ...place }),
-    () =>
-      found.use((read) => {
-        const subject = { ...read, ...(model !== undefined && { model }), ...(window !== undefined && { window }) };
-        // A log may be of any model. A bare request that names an unknown one is more likely a slip.
-        return use('logged' in subject ? withStandIn(subject, DEFAULT_MODEL) : subject);
-      }),
-  );
+): Promise<Result> {
+  const inFile = { file: file === '-' ? undefined : file };
+  let asked: string | undefined;
+  const useCase = (read: Case): Result => {
+    const subject = {
+      ...read,
+      ...(model !== undefined && { model }),
+      ...(window !== undefined && { window }),
+      ...(chatTemplate !== undefined && { chat_template: chatTemplate }),
+    };
+    // A log may be of any model. A bare request that names an unknown one is more likely a slip.
+    if ('logged' in subject) return use(withStandIn(subject, DEFAULT_MODEL, engine.models.idOf));
+    asked = subject.model;
+    return use(subject);
+  };
+  const work = (): Result =>
+    placing(
+      (place) => ({ ...inFile, ...place }),
+      () => found.use(useCase),
+    );
+  try {
+    return await engine.models.whenReady(work);
+  } catch (error) {
+    // A case file's own `model` is the user's choice. The name in a request or a log is not, and is never downloaded.
+    const { code, params, place } = problemOf(error);
+    if (code !== 'unknown_model' || asked === undefined || params.model !== asked) throw error;
+    await loadModel(asked, engine, place);
+    return engine.models.whenReady(work);
+  }
 }
 
 export interface CaseFile {
@@ -67,7 +105,7 @@ export async function readCaseFile(file: string, options: InputOptions, engine: 
   let read: CaseFile | undefined;
   for await (const entry of casesOfFile(file, engine)) {
     if (read) throw new InputError('several_entries', {}, { file, line: entry.line });
-    read = applyTo(file, entry, options, (subject) => ({
+    read = await applyTo(file, entry, options, engine, (subject) => ({
       subject,
       text: 'logged' in subject ? undefined : entry.text,
       planned: planCase(subject, engine),
@@ -87,7 +125,9 @@ export async function mapCases<Result>(
 ): Promise<Result[]> {
   const results: Result[] = [];
   for await (const found of casesOfFile(file, engine))
-    results.push(applyTo(file, found, options, (subject) => use(subject, found.isLine ? found.line : undefined)));
+    results.push(
+      await applyTo(file, found, options, engine, (subject) => use(subject, found.isLine ? found.line : undefined)),
+    );
   return results;
 }
 
@@ -102,7 +142,7 @@ export async function forEachCase(
   for await (const found of casesOfFile(file, engine)) {
     const line = found.isLine ? found.line : undefined;
     try {
-      const output = applyTo(file, found, options, (subject) => describe(subject, line));
+      const output = await applyTo(file, found, options, engine, (subject) => describe(subject, line));
       await (options.json ? printLine(output) : printText(output));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

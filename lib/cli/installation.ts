@@ -7,6 +7,7 @@ import { PromptLibrary } from '../assembly/prompts';
 import { readAllPrompts } from '../server/prompt-files';
 import { loadTokenizer } from '../tokenizer/load';
 import type { Tokenizer } from '../tokenizer/tokenizer';
+import { diskStore } from './disk-models';
 
 /** The bundle is at dist/cli/, as deep as this file is in the source. */
 export const PACKAGE_ROOT = path.resolve(import.meta.dirname, '../..');
@@ -21,10 +22,12 @@ export function promptsFolder(named: string | undefined): string {
   return own === undefined ? path.join(PACKAGE_ROOT, 'prompts') : path.resolve(own);
 }
 
-export async function installedEngine(prompts?: string): Promise<Engine> {
+export async function installedEngine(prompts?: string, models?: string): Promise<Engine> {
   const [tokenizer, files] = await Promise.all([
     installedTokenizer(),
     readAllPrompts(promptsFolder(prompts), path.join(PACKAGE_ROOT, 'prompts')),
   ]);
-  return createEngine(tokenizer, new PromptLibrary(files));
+  const engine = createEngine(tokenizer, new PromptLibrary(files), diskStore(models));
+  await engine.models.refresh();
+  return engine;
 }

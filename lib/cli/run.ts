@@ -41,13 +41,13 @@ export async function runCommand(file: string, options: RunOptions): Promise<Exi
       await printLine(JSON.stringify({ error: causeText(t, problem), error_code: problem.code }, null, 2));
     return EXIT.checkFailed;
   }
-  const { plan, prompt, calls } = helped ? planCase(helped.subject, engine) : read.planned;
+  const { plan, prompt, calls, counter } = helped ? planCase(helped.subject, engine) : read.planned;
   if (calls.length > 0) printWarning(t('cli.notAssisted'), {});
   // Ctrl-C hangs up on the server, and still prints what arrived.
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort());
   const result = await new Run(plan, prompt, {
-    tokenizer: engine.tokenizer,
+    tokenizer: counter.tokenizer,
     send: (path, body, signal) => sendUpstream(endpoint, path, body, { signal, idleMs: config.idleMs }),
     signal: stop.signal,
     nowMs: () => performance.now(),

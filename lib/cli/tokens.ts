@@ -1,9 +1,11 @@
 import { planCase, type Engine } from '../assembly/engine';
-import { countMethodOf, doubtsAbout } from '../assembly/plan-imported';
+import { doubtsAbout } from '../assembly/plan-imported';
 import { renderImported } from '../assembly/render-imported';
 import { isImported, type Case } from '../case/case';
-import { LAYERS, type Notice } from '../case/plan';
+import type { NoticeCode } from '../case/codes';
+import { countMethodOf, LAYERS, type Notice } from '../case/plan';
 import { plainText } from '../chat/text';
+import type { Tokenizer } from '../tokenizer/tokenizer';
 import { english as t } from '../wording/catalogue';
 import { noticeText } from '../wording/sentences';
 import { engineFor, forEachCase, type InputOptions } from './input';
@@ -14,17 +16,19 @@ interface Counted {
   notices: Notice[];
 }
 
+const NOTES_ON_A_COUNT: NoticeCode[] = ['older_behaviour', 'images_estimated', 'tokenizers_differ'];
+
 export async function tokensCommand(file: string, options: InputOptions): Promise<ExitCode> {
   const engine = await engineFor(options);
   let index = 0;
-  let hasNamedStandIn = options.model !== undefined;
+  // These hold for every line of a log, so each is said once.
+  const unsaid = new Set<NoticeCode>(['own_renderer', 'template_reads_clock']);
+  if (options.model === undefined) unsaid.add('counted_as');
   const isAllRead = await forEachCase(file, options, engine, (subject, line) => {
     const { output, notices } = options.json ? asJson(subject, engine) : asTable(subject, engine, line, index++);
     for (const notice of notices) {
-      const isFirstStandIn = notice.code === 'counted_as' && !hasNamedStandIn;
-      if (notice.severity !== 'note' || notice.code === 'older_behaviour' || isFirstStandIn)
+      if (notice.severity !== 'note' || NOTES_ON_A_COUNT.includes(notice.code) || unsaid.delete(notice.code))
         printWarning(noticeText(t, notice), { line });
-      hasNamedStandIn ||= isFirstStandIn;
     }
     return output;
   });
@@ -32,19 +36,23 @@ export async function tokensCommand(file: string, options: InputOptions): Promis
 }
 
 /** An imported request is only rendered: on a long log, planning each one would cost more than counting it. */
-function rendered(subject: Case, engine: Engine): { text: string; notices: Notice[] } {
+function rendered(subject: Case, engine: Engine): { text: string; tokenizer: Tokenizer; notices: Notice[] } {
   if (isImported(subject)) {
-    const request = renderImported(subject, engine.tokenizer);
-    return { text: plainText(request.text), notices: doubtsAbout(subject, request) };
+    const request = renderImported(subject, engine);
+    return {
+      text: plainText(request.text),
+      tokenizer: request.counter.tokenizer,
+      notices: doubtsAbout(subject, request),
+    };
   }
-  const { plan, prompt } = planCase(subject, engine);
-  return { text: prompt.text, notices: plan.notices };
+  const { plan, prompt, counter } = planCase(subject, engine);
+  return { text: prompt.text, tokenizer: counter.tokenizer, notices: plan.notices };
 }
 
 /** A call whose prompt is not in the log has no count. */
 function asJson(subject: Case, engine: Engine): Counted {
-  const { text, notices } = rendered(subject, engine);
-  const { ids } = engine.tokenizer.tokenize(text);
+  const { text, tokenizer, notices } = rendered(subject, engine);
+  const { ids } = tokenizer.tokenize(text);
   const count = notices.some(({ params }) => params.gap === 'no_messages') ? null : ids.length;
   const method = countMethodOf(notices) === 'exact' ? '' : ',"count_method":"estimate"';
   return { notices, output: `{"count":${count},"ids":[${ids.join()}],"text":${JSON.stringify(text)}${method}}` };

@@ -17,6 +17,8 @@ export interface CaseFields {
   prompt: string | Record<string, unknown>;
   question: string;
   window?: number;
+  /** A Jinja template to count with, in place of the model's own. */
+  chat_template?: string;
   now?: string;
   variables?: Record<string, string | number | boolean>;
   /** Take it from your own authentication, never from the user's request. */
@@ -48,4 +50,6 @@ export interface Assembler {
 export interface AssemblerOptions {
   /** The prompts folder, which is read once. Default: as on the command line. */
   prompts?: string;
+  /** Models that are not built in, each a Hub id or a folder. A case's `model` then names one of them. */
+  models?: string[];
 }

@@ -4,6 +4,7 @@ import { planCase } from '../assembly/engine';
 import { parseCase, type Case } from '../case/case';
 import { InputError, placing } from '../case/input-error';
 import { citablesOf } from '../case/plan';
+import { loadNamedModel } from '../cli/disk-models';
 import { installedEngine, promptsFolder } from '../cli/installation';
 import { costOf as exactCostOf } from '../comparison/cost';
 import { readRelease, RELEASE_FILE, releasedVersion } from '../comparison/release';
@@ -54,9 +55,10 @@ function using<Result>(input: CaseInput, use: (subject: Case) => Result): Result
   );
 }
 
-/** Loads the tokenizer and the prompts. Make one, and keep it: it caches counts between plans. */
-export async function createAssembler({ prompts }: AssemblerOptions = {}): Promise<Assembler> {
+/** Loads the tokenizers and the prompts. Make one, and keep it: it caches counts between plans. */
+export async function createAssembler({ prompts, models = [] }: AssemblerOptions = {}): Promise<Assembler> {
   const engine = await installedEngine(prompts).catch(worded);
+  for (const name of models) await loadNamedModel(name, engine.models).catch(worded);
   const folder = promptsFolder(prompts);
   return {
     plan: (input) => using(input, (subject) => planWithSentences(t, planCase(subject, engine).plan)),

@@ -34,8 +34,8 @@ export interface CallRow {
 
 const QUESTION_CHARS = 120;
 
-export const completed = (subject: Case, { standIn, served }: Surroundings): Case =>
-  withServedWindow(withStandIn(subject, standIn), served);
+export const completed = (subject: Case, { standIn, served }: Surroundings, { models }: Engine): Case =>
+  withServedWindow(withStandIn(subject, standIn, models.idOf), served);
 
 export const casesOfBlob = (file: Blob, { tokenizer }: Engine): AsyncGenerator<Found> =>
   casesIn(chunksOf(file), tokenizer);
@@ -47,31 +47,39 @@ async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
     yield new Uint8Array(await file.slice(start, start + chunkBytes).arrayBuffer());
 }
 
-export function rowOf(found: Found, index: number, around: Surroundings, engine: Engine, finder: FactFinder): CallRow {
+export async function rowOf(
+  found: Found,
+  index: number,
+  around: Surroundings,
+  engine: Engine,
+  finder: FactFinder,
+): Promise<CallRow> {
   const row: CallRow = { index, line: found.line, question: '', findings: [] };
   try {
-    return found.use((read) => {
-      const subject = completed(read, around);
-      const planned = planCase(subject, engine);
-      const { plan, prompt } = planned;
-      const logged = isImported(subject) ? subject.logged : undefined;
-      const asked = prompt.spans.findLast(({ layer }) => layer === 'question');
-      const question = asked ? prompt.text.slice(asked.start, Math.min(asked.end, asked.start + QUESTION_CHARS)) : '';
-      const serious = findingsOf(subject, planned, engine, finder).filter(({ severity }) => severity !== 'note');
-      return {
-        ...row,
-        atMs: Date.parse(logged?.at ?? '') || undefined,
-        question: question.toWellFormed().trim() || (subject.title ?? ''),
-        findings: serious
-          .filter(({ code }, at) => serious.findIndex((other) => other.code === code) === at)
-          .map(({ code, severity }) => ({ code, severity })),
-        ...(!logged?.gaps?.includes('no_messages') && {
-          tokens: plan.input_tokens,
-          isEstimate: plan.count_method !== 'exact',
-          layers: plan.layers,
-        }),
-      };
-    });
+    return await engine.models.whenReady(() =>
+      found.use((read) => {
+        const subject = completed(read, around, engine);
+        const planned = planCase(subject, engine);
+        const { plan, prompt } = planned;
+        const logged = isImported(subject) ? subject.logged : undefined;
+        const asked = prompt.spans.findLast(({ layer }) => layer === 'question');
+        const question = asked ? prompt.text.slice(asked.start, Math.min(asked.end, asked.start + QUESTION_CHARS)) : '';
+        const serious = findingsOf(subject, planned, engine, finder).filter(({ severity }) => severity !== 'note');
+        return {
+          ...row,
+          atMs: Date.parse(logged?.at ?? '') || undefined,
+          question: question.toWellFormed().trim() || (subject.title ?? ''),
+          findings: serious
+            .filter(({ code }, at) => serious.findIndex((other) => other.code === code) === at)
+            .map(({ code, severity }) => ({ code, severity })),
+          ...(!logged?.gaps?.includes('no_messages') && {
+            tokens: plan.input_tokens,
+            isEstimate: plan.count_method !== 'exact',
+            layers: plan.layers,
+          }),
+        };
+      }),
+    );
   } catch (error) {
     return { ...row, problem: problemOf(error) };
   }

@@ -27,9 +27,9 @@ export class ExperimentService {
     const { signal } = (this.stopper = new AbortController());
     return this.desk.attempt(async (engine) => {
       const planned = planCase(subject, engine);
-      const { plan, prompt } = planned;
+      const { plan, prompt, counter } = planned;
       const startedAtMs = Date.now();
-      const result = await new Run(plan, prompt, this.desk.runOptions(engine, endpoint, signal)).finish();
+      const result = await new Run(plan, prompt, this.desk.runOptions(counter.tokenizer, endpoint, signal)).finish();
       return {
         run: { startedAtMs, endpoint, plan: recordOf(plan), citables: citablesOf(plan), result },
         verdict: verdictOn(result, code, { subject, planned, engine, finder: this.desk.finder }),
@@ -40,7 +40,7 @@ export class ExperimentService {
   /** How many blocks an attribution would take out, and put in. */
   ablations(subject: Case): Promise<Outcome<Record<Variant['change'], number>>> {
     return this.desk.attempt((engine) => {
-      const variants = variantsOf(subject, planCase(subject, engine), engine);
+      const variants = variantsOf(subject, planCase(subject, engine));
       const added = variants.filter(({ change }) => change === 'added').length;
       return { added, removed: variants.length - added };
     });
@@ -54,7 +54,7 @@ export class ExperimentService {
     const { signal } = (this.stopper = new AbortController());
     return this.desk.attempt(async (engine) => {
       const planned = planCase(subject, engine);
-      const variants = variantsOf(subject, planned, engine).filter(({ change }) => addsBlocks || change === 'removed');
+      const variants = variantsOf(subject, planned).filter(({ change }) => addsBlocks || change === 'removed');
       const send = sendThroughRoute(this.desk.origin, endpoint);
       try {
         for await (const effect of effectsOn(planned, {

@@ -34,6 +34,8 @@ export async function openFile(
   engine: Engine,
   finder: FactFinder,
 ): Promise<Opened> {
+  // A log's calls are counted with the models that they name, if those are at hand.
+  if (!isExample) await engine.models.refresh();
   let opened: Opened | undefined;
   let firstError: unknown;
   let index = -1;
@@ -41,18 +43,20 @@ export async function openFile(
     if (opened) return { ...opened, hasMore: true };
     if (++index < (wanted ?? 0)) continue;
     try {
-      opened = found.use(({ recorded_runs, ...read }) => {
-        const subject = completed(read, around);
-        if (isExample && !isImported(subject)) subject.prompt = engine.prompts.asShipped(subject.prompt);
-        return {
-          subject,
-          index,
-          inspection: inspect(subject, engine, finder),
-          hasMore: index > 0,
-          runs: readRecordedRuns(recorded_runs),
-          yaml: looksLikeJson(found.text) || 'logged' in subject ? undefined : found.text,
-        };
-      });
+      opened = await engine.models.whenReady(() =>
+        found.use(({ recorded_runs, ...read }) => {
+          const subject = completed(read, around, engine);
+          if (isExample && !isImported(subject)) subject.prompt = engine.prompts.asShipped(subject.prompt);
+          return {
+            subject,
+            index,
+            inspection: inspect(subject, engine, finder),
+            hasMore: index > 0,
+            runs: readRecordedRuns(recorded_runs),
+            yaml: looksLikeJson(found.text) || 'logged' in subject ? undefined : found.text,
+          };
+        }),
+      );
     } catch (error) {
       firstError ??= error;
       if (wanted !== undefined || index >= MAX_BAD_OPENING_LINES) break;

@@ -5,6 +5,7 @@ import type { Block } from '../case/block';
 import { isImported, type Case, type ImportedCase } from '../case/case';
 import { caseText } from '../case/case-text';
 import { LIMITS } from '../case/limits';
+import { DEFAULT_MODEL } from '../case/models';
 import type { Plan } from '../case/plan';
 import type { PromptFile } from '../case/prompt';
 import { shrinkingWindow, stuffedPlan, type WindowStep } from '../comparison/what-if';
@@ -22,6 +23,7 @@ import { casesOfBlob, rowOf, type CallRow, type Surroundings } from './calls';
 import type { Desk, Outcome } from './desk';
 import { ExperimentService } from './experiment-service';
 import { inspect, type Inspection, type Ran } from './inspection';
+import { ModelService } from './model-service';
 import { openFile, type Opened, type OpenOptions } from './open-file';
 import { VersionService } from './version-service';
 
@@ -45,6 +47,7 @@ const LISTING_INTERVAL_MS = 400;
 export class InspectorService {
   readonly versions: VersionService & ProxyMarked;
   readonly experiments: ExperimentService & ProxyMarked;
+  readonly models: ModelService & ProxyMarked;
   /** Shared, as the two sides of a comparison run at once. */
   private stopper = new AbortController();
   private helperStopper?: AbortController;
@@ -54,6 +57,7 @@ export class InspectorService {
   constructor(private readonly desk: Desk) {
     this.versions = proxy(new VersionService(desk));
     this.experiments = proxy(new ExperimentService(desk));
+    this.models = proxy(new ModelService(desk));
   }
 
   setPrompts(files: PromptFile[]): Promise<Outcome<void>> {
@@ -73,7 +77,7 @@ export class InspectorService {
       try {
         for await (const found of casesOfBlob(file, engine)) {
           if (own !== this.latestListing) return;
-          rows.push(rowOf(found, index++, around, engine, this.desk.finder));
+          rows.push(await rowOf(found, index++, around, engine, this.desk.finder));
           if (performance.now() - pausedAtMs < PROGRESS_INTERVAL_MS) continue;
           const isDue = pausedAtMs - sentAtMs > LISTING_INTERVAL_MS;
           if (isDue) sentAtMs = pausedAtMs;
@@ -116,8 +120,9 @@ export class InspectorService {
     return caseText(subject, earlier);
   }
 
-  readBlocks(file: Blob, name: string): Promise<Outcome<Block[]>> {
-    return this.desk.attempt(async ({ tokenizer }) => {
+  readBlocks(file: Blob, name: string, model = DEFAULT_MODEL): Promise<Outcome<Block[]>> {
+    return this.desk.attempt(async () => {
+      const tokenizer = await this.desk.tokenizerOf(model);
       if (file.size > LIMITS.documentBytes) throw tooLarge({ file: name });
       return readBlocks(name, new Uint8Array(await file.arrayBuffer()), (text) => tokenizer.count(text));
     });
@@ -164,15 +169,17 @@ export class InspectorService {
     return this.desk.attempt((engine) => inspect(subject, engine, this.desk.finder, ran));
   }
 
-  async bytesOf(ids: number[]): Promise<number[][]> {
-    const { tokenizer } = await this.desk.engine;
+  async bytesOf(ids: number[], model: string): Promise<number[][]> {
+    const tokenizer = await this.desk.tokenizerOf(model);
     return ids.map((id) => [...(tokenizer.bytesOf(id) ?? [])]);
   }
 
   /** Generated ids as text; or, when the server sent none, its text as we would tokenize it. */
-  async spell(source: number[] | string): Promise<SpelledTokens> {
-    const { tokenizer } = await this.desk.engine;
-    return typeof source === 'string' ? { ...tokenizer.tokenize(source), text: source } : spell(source, tokenizer);
+  async spell(source: number[] | string, model: string): Promise<SpelledTokens> {
+    const tokenizer = await this.desk.tokenizerOf(model);
+    return typeof source === 'string'
+      ? { ...tokenizer.tokenize(source), text: source, markers: tokenizer.markers }
+      : spell(source, tokenizer);
   }
 
   /** Runs a plan as it was inspected: later edits to the case do not reach it. */
@@ -183,7 +190,7 @@ export class InspectorService {
     onProgress: (result: RunResult) => void,
   ): Promise<RunResult> {
     const { signal } = this.stopper;
-    const run = new Run(plan, prompt, this.desk.runOptions(await this.desk.engine, endpoint, signal));
+    const run = new Run(plan, prompt, this.desk.runOptions(await this.desk.tokenizerOf(plan.model), endpoint, signal));
     let timer: ReturnType<typeof setTimeout> | undefined;
     onProgress(run.result());
     const result = await run.finish(() => {

@@ -1,0 +1,1 @@
+export { modelFile as GET } from '@/lib/server/model-routes';

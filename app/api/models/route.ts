@@ -1,0 +1,1 @@
+export { models as GET } from '@/lib/server/model-routes';

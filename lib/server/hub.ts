@@ -1,0 +1,53 @@
+// Fetches a model's files from the Hugging Face Hub, or from the mirror that HF_ENDPOINT names.
+import { InputError } from '../case/input-error';
+import { isHubId, type ModelFile } from '../case/model-files';
+import { SIZE_HEADER } from '../storage/model-download';
+import type { Environment } from './config';
+
+const DEFAULT_HUB = 'https://huggingface.co';
+/** A closed network often drops packets without a word. */
+const ANSWER_MS = 8000;
+const STALL_MS = 30_000;
+
+export function hubAddress(env: Environment): string {
+  const url = URL.parse(env.HF_ENDPOINT?.trim() || DEFAULT_HUB);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+    throw new InputError('bad_base_url', { variable: 'HF_ENDPOINT' });
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+/** 204 for a file that the model does not have. */
+export async function fromHub(id: string, file: ModelFile, env: Environment, signal?: AbortSignal): Promise<Response> {
+  if (!isHubId(id)) throw new InputError('bad_hub_id', { model: id });
+  if (/^(?:1|true|yes|on)$/i.test(env.HF_HUB_OFFLINE ?? '')) throw new InputError('hub_offline', { model: id });
+  const hub = hubAddress(env);
+  const token = env.HF_TOKEN?.trim();
+  const stopper = new AbortController();
+  signal?.addEventListener('abort', () => stopper.abort());
+  const stopAfter = (ms: number): NodeJS.Timeout => setTimeout(() => stopper.abort(), ms).unref();
+
+  let timer = stopAfter(ANSWER_MS);
+  // fetch drops the token when a redirect leaves the Hub's origin.
+  const response = await fetch(`${hub}/${id}/resolve/main/${file}`, {
+    headers: token ? { authorization: `Bearer ${token}` } : {},
+    signal: stopper.signal,
+    cache: 'no-store',
+  })
+    .catch(() => {
+      throw new InputError('hub_unreachable', { model: id, hub });
+    })
+    .finally(() => clearTimeout(timer));
+  if (!response.ok || !response.body) {
+    await response.body?.cancel();
+    if (response.status === 404 && file !== 'tokenizer.json') return new Response(null, { status: 204 });
+    throw new InputError('hub_refuses', { model: id, hub, status: String(response.status) });
+  }
+
+  timer = stopAfter(STALL_MS);
+  const watch = new TransformStream<Uint8Array, Uint8Array>({
+    transform: (chunk, controller) => void (timer.refresh(), controller.enqueue(chunk)),
+    flush: () => clearTimeout(timer),
+  });
+  const size = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
+  return new Response(response.body.pipeThrough(watch), { headers: size ? { [SIZE_HEADER]: size } : {} });
+}
