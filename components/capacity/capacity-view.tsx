@@ -1,104 +1,79 @@
+import { ChevronRight } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { isValidTp, type Capacity } from '@/lib/capacity/capacity';
-import { GPUS, type Gpu } from '@/lib/capacity/gpus';
-import { longestOutput, type Plan } from '@/lib/case/plan';
-import { capacityRows } from '@/lib/wording/capacity-rows';
-import { TP_SIZES, useCapacity } from '../state/derived';
-import { useHardware } from '../state/view-store';
-import { Badge, Callout } from '../ui/badge';
+import { GPUS } from '@/lib/capacity/gpus';
+import { isSized } from '@/lib/capacity/known-models';
+import { isValidTp, TP_SIZES } from '@/lib/capacity/setup';
+import type { Plan } from '@/lib/case/plan';
+import { CUSTOM_GPU, setHardware, useHardware } from '../state/hardware-store';
+import { useCapacity } from '../state/use-capacity';
+import { Callout } from '../ui/badge';
 import { Select } from '../ui/select';
+import { GpuMemory } from './gpu-memory';
+import type { Sizing } from './sizing';
+import { CountedAs, Notes, Working } from './working';
 
 export function CapacityView({ plan }: { plan: Plan }): ReactNode {
-  const t = useTranslations();
+  const t = useTranslations('capacity');
   const { capacity, model, setup } = useCapacity(plan);
-  const set = useHardware.setState;
   return (
     <div className="min-h-0 flex-1 space-y-4 overflow-y-auto p-4">
-      <div className="flex flex-wrap gap-2">
-        <Select
-          label={t('capacity.gpu')}
-          value={setup.gpu.name}
-          choices={GPUS.map(({ name }) => ({ value: name, label: name }))}
-          onChange={(gpu) => set({ gpu })}
-        />
-        <Select
-          label={t('capacity.tp')}
-          value={String(setup.tp)}
-          choices={TP_SIZES.map((size) => ({
-            value: String(size),
-            label: t('capacity.gpuCount', { count: size }),
-            disabled: !isValidTp(model.architecture, size),
-          }))}
-          onChange={(tp) => set({ tp: Number(tp) })}
-        />
-        <Select
-          label={t('capacity.precision')}
-          value={String(setup.kvBytes)}
-          choices={[
-            { value: '2', label: 'BF16' },
-            { value: '1', label: 'FP8' },
-          ]}
-          onChange={(bytes) => set({ kvBytes: bytes === '1' ? 1 : 2 })}
-        />
-      </div>
-      {capacity.kv_gib?.high === 0 && <Callout tone="bad">{t('capacity.noRoom')}</Callout>}
-      <figure className="space-y-2">
-        <figcaption className="flex items-center gap-2 font-semibold">
-          {t('capacity.eachGpu', { count: setup.tp, gpu: setup.gpu.name })}
-          <Badge tone="warn">{t('methods.estimate')}</Badge>
-        </figcaption>
-        <MemoryBar capacity={capacity} gpu={setup.gpu} />
-      </figure>
-      <table className="w-full text-left">
-        <tbody>
-          {capacityRows(t, capacity, model, setup).map(({ label, value, working }) => (
-            <tr key={label} className="border-t *:py-2 *:pr-4 *:align-baseline">
-              <th scope="row" className="font-normal whitespace-nowrap">
-                {label}
-              </th>
-              <td className="text-right font-semibold whitespace-nowrap">{value}</td>
-              <td className="text-xs text-muted">{working}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <p className="text-xs text-muted">
-        {t(longestOutput(plan) > 0 ? 'capacity.note' : 'capacity.noteNoLimit', {
-          input: plan.input_tokens,
-          output: longestOutput(plan),
-        })}
-      </p>
+      {isSized(model) && capacity.verdict !== 'unsized' ? (
+        <Figures sizing={{ capacity, model, setup }} plan={plan} />
+      ) : (
+        <Callout tone="warn">{t('needsConfig', { model: model.id })}</Callout>
+      )}
+      <Link href="/capacity" prefetch={false} className="inline-flex items-center text-focus hover:underline">
+        {t('openPage')}
+        <ChevronRight className="size-3.5" />
+      </Link>
     </div>
   );
 }
 
-function MemoryBar({ capacity, gpu }: { capacity: Capacity; gpu: Gpu }): ReactNode {
+function Figures({ sizing, plan }: { sizing: Sizing; plan: Plan }): ReactNode {
   const t = useTranslations('capacity');
-  const pool = capacity.kv_gib?.estimate ?? 0;
-  const request = Math.min(pool, capacity.request_gib);
-  const parts = [
-    { label: t('weights'), gib: capacity.weights_gib, look: 'bg-muted' },
-    { label: t('overhead'), gib: capacity.overhead_gib ?? 0, look: 'bg-muted/45' },
-    { label: t('request'), gib: request, look: 'bg-focus' },
-    { label: t('restOfPool'), gib: pool - request, look: 'bg-focus/30' },
-    { label: t('unused'), gib: gpu.memoryGib * (1 - capacity.utilization), look: 'hatched bg-sunken' },
-  ].filter(({ gib }) => gib > 0);
+  const { model, setup } = sizing;
+  const gpu = useHardware((state) => state.gpu);
   return (
     <>
-      <div aria-hidden className="flex h-7 gap-0.5 overflow-hidden rounded-md">
-        {parts.map(({ label, gib, look }) => (
-          <span key={label} className={`min-w-0.5 ${look}`} style={{ flex: `${gib * 1000} 1 0` }} />
-        ))}
+      <div className="flex flex-wrap gap-2">
+        <Select
+          label={t('gpu')}
+          value={gpu}
+          choices={[
+            ...GPUS.map(({ name }) => ({ value: name, label: name })),
+            { value: CUSTOM_GPU, label: t('customGpu') },
+          ]}
+          onChange={(name) => setHardware({ gpu: name })}
+        />
+        <Select
+          label={t('tp')}
+          value={String(setup.tp)}
+          choices={TP_SIZES.map((size) => ({
+            value: String(size),
+            label: t('gpuCount', { count: size }),
+            disabled: !isValidTp(model.architecture, size),
+          }))}
+          onChange={(tp) => setHardware({ tp: Number(tp) })}
+        />
+        <Select
+          label={t('precision')}
+          value={String(setup.kvBytes)}
+          choices={[
+            { value: '2', label: t('weightTypes.bf16') },
+            { value: '1', label: t('weightTypes.fp8') },
+          ]}
+          onChange={(bytes) => setHardware({ kvBytes: bytes === '1' ? 1 : 2 })}
+        />
       </div>
-      <ul className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
-        {parts.map(({ label, gib, look }) => (
-          <li key={label} className="flex items-center gap-1.5">
-            <span className={`size-2.5 rounded-[3px] ${look}`} />
-            {label} <span className="text-muted">{t('gib', { value: gib })}</span>
-          </li>
-        ))}
-      </ul>
+      <Notes {...sizing} />
+      <GpuMemory {...sizing} />
+      <Working {...sizing} />
+      <p className="text-xs text-muted">
+        <CountedAs plan={plan} />
+      </p>
     </>
   );
 }

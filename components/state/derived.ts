@@ -1,14 +1,10 @@
 // What several views work out from an inspection.
 import { useMemo } from 'react';
 import { useTranslations } from 'use-intl';
-import { capacityOf, isValidTp, type Capacity, type Setup } from '@/lib/capacity/capacity';
-import { findGpu, GPUS } from '@/lib/capacity/gpus';
-import { requireModel, type Model } from '@/lib/case/models';
-import { longestOutput, type Plan } from '@/lib/case/plan';
 import type { Translate } from '@/lib/wording/catalogue';
 import type { NameOf } from '@/lib/wording/sentences';
 import type { BlockName, BlockView } from '@/lib/worker/block-views';
-import { useHardware, useView, type Selection } from './view-store';
+import { useView, type Selection } from './view-store';
 
 export function blockName(t: Translate, name: BlockName): string {
   if (name.kind === 'part') return t(`parts.${name.part}`);
@@ -35,19 +31,4 @@ export function useReveal<Item>(
     () => (selection && selection.from !== view ? { matches: (item) => matches(item, selection) } : undefined),
     [selection, view, matches],
   );
-}
-
-export const TP_SIZES = [1, 2, 4, 8, 16];
-
-/** This request, with the output that it reserves, on the chosen hardware. */
-export function useCapacity(plan: Plan): {
-  capacity: Capacity;
-  model: Model;
-  setup: Required<Pick<Setup, 'gpu' | 'tp' | 'kvBytes'>>;
-} {
-  const hardware = useHardware();
-  const model = requireModel(plan.model);
-  const tp = TP_SIZES.findLast((size) => size <= hardware.tp && isValidTp(model.architecture, size)) ?? 1;
-  const setup = { gpu: findGpu(hardware.gpu) ?? GPUS[0]!, tp, kvBytes: hardware.kvBytes };
-  return { capacity: capacityOf(model.architecture, setup, plan.input_tokens + longestOutput(plan)), model, setup };
 }

@@ -1,5 +1,4 @@
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { Layer } from '@/lib/case/plan';
 
 export const TABS = [
@@ -36,14 +35,3 @@ export const useView = create<{ tab: Tab; side: Side; selection?: Selection }>((
 
 export const select = (selection: Selection | undefined): void => useView.setState({ selection });
 export const showTab = (tab: Tab): void => useView.setState({ tab });
-
-interface Hardware {
-  gpu: string;
-  tp: number;
-  kvBytes: 1 | 2;
-}
-
-/** The user's machine is the same for every case, so the browser remembers it. */
-export const useHardware = create<Hardware>()(
-  persist((): Hardware => ({ gpu: 'L40S', tp: 1, kvBytes: 2 }), { name: 'hardware', version: 1 }),
-);

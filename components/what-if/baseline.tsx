@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { inputRoom, LAYERS, type Plan } from '@/lib/case/plan';
 import { atOnceText } from '@/lib/wording/capacity-rows';
-import { useCapacity } from '../state/derived';
+import { useCapacity } from '../state/use-capacity';
 import { setPolicy } from '../state/policy-edits';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';

@@ -4,7 +4,7 @@ import { useTranslations } from 'use-intl';
 import { longestOutput, type Plan } from '@/lib/case/plan';
 import { atOnceText } from '@/lib/wording/capacity-rows';
 import { sumTerms } from '@/lib/wording/sentences';
-import { useCapacity } from '../state/derived';
+import { useCapacity } from '../state/use-capacity';
 import { showTab } from '../state/view-store';
 import { Badge } from '../ui/badge';
 

@@ -18,7 +18,7 @@ function switchTheme(): void {
   document.cookie = `theme=${dataset.theme}; max-age=31536000; samesite=strict`;
 }
 
-const PAGES = { workbench: '/', compare: '/compare' } as const;
+const PAGES = { workbench: '/', compare: '/compare', capacity: '/capacity' } as const;
 export type Page = keyof typeof PAGES;
 
 export function TopBar({ page }: { page: Page }): ReactNode {
@@ -42,7 +42,7 @@ export function TopBar({ page }: { page: Page }): ReactNode {
             aria-current={name === page ? 'page' : undefined}
             className="rounded-md px-2.5 py-1.5 text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:font-semibold aria-[current]:text-ink"
           >
-            {t(`pages.${name}`)}
+            {t(name === 'capacity' ? 'capacity.page' : `pages.${name}`)}
           </Link>
         ))}
       </nav>

@@ -27,7 +27,10 @@ export const GPUS: Gpu[] = [
   { name: 'B300', memoryGib: 267.99 },
 ];
 
-const keyOf = (name: string): string => name.toLowerCase().replace(/nvidia|geforce|amd|rtx|gb|[^a-z0-9]/g, '');
+/** Makers, form factors and memory types, as in "NVIDIA A100-SXM4-80GB" or "H100 80GB HBM3". */
+const DECORATION = /nvidia|geforce|amd|instinct|rtx|sxm\d?|pcie|hbm\de?|gb|[^a-z0-9]/g;
+
+const keyOf = (name: string): string => name.toLowerCase().replace(DECORATION, '');
 
 /** Finds a card by its name in any spelling, or by the first word of it when only one card has that. */
 export function findGpu(name: string): Gpu | undefined {

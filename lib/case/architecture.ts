@@ -54,7 +54,11 @@ export interface Architecture {
   vocabularySize: number;
   tiedEmbeddings: boolean;
   weightType: WeightType;
+  /** As in gpt-oss, whose attention stays in BF16. */
+  onlyExpertsQuantised: boolean;
   window?: number;
+  /** Rows of the tables of rotations that vLLM loads with the weights. */
+  rotaryPositions: number;
   slidingWindow?: number;
   mixture?: Mixture;
   latent?: Latent;
@@ -131,6 +135,7 @@ export function architectureOf(file: unknown): Architecture {
   const mixture = mixtureOf(config, layers);
   const isUngated = UNGATED.test(type);
   const isMultiQuery = config.multi_query === true && !config.new_decoder_architecture;
+  const quantization = [file.quantization_config, config.quantization_config].find(isRecord);
   return {
     layers,
     layerKinds,
@@ -150,8 +155,9 @@ export function architectureOf(file: unknown): Architecture {
     vocabularySize: optional(outer, 'vocab_size') ?? required(config, 'vocab_size', 'padded_vocab_size'),
     // transformers leaves the field out of a file's top level when it is true.
     tiedEmbeddings: (outer.tie_word_embeddings ?? config.tie_word_embeddings ?? !nested) === true,
-    weightType: weightTypeOf(file.quantization_config ?? config.quantization_config),
-    window: windowOf(config),
+    weightType: quantization ? weightTypeOf(quantization) : 'bf16',
+    onlyExpertsQuantised: type === 'gpt_oss',
+    ...lengthsOf(config),
     slidingWindow: layerKinds.includes('sliding') ? (slidingWindow ?? required(config, 'sliding_window')) : undefined,
     mixture,
     latent: latentOf(config),
@@ -257,17 +263,23 @@ function visionParametersOf(config: Config, textSize: number): number | undefine
   return blocks + mergers * merged * (merged + textSize);
 }
 
-/** Some files give the length before YaRN scaling, and leave the multiplying to the server. */
-function windowOf(config: Config): number | undefined {
+function lengthsOf(config: Config): Pick<Architecture, 'window' | 'rotaryPositions'> {
   const positions = optional(config, 'max_position_embeddings', 'n_positions', 'seq_length', 'max_seq_len');
-  const rope = [config.rope_scaling, config.rope_parameters].find(isRecord);
-  if (!positions || (rope?.rope_type ?? rope?.type) !== 'yarn' || typeof rope?.factor !== 'number') return positions;
+  if (!positions) return { rotaryPositions: 0 };
+  const listed = [config.rope_scaling, config.rope_parameters].find(isRecord) ?? {};
+  const rope = isRecord(listed.full_attention) ? listed.full_attention : listed;
+  const factorFor = (type: string): number =>
+    (rope.rope_type ?? rope.type) === type && typeof rope.factor === 'number' && rope.factor > 1 ? rope.factor : 1;
+  // Some files give the length before YaRN scaling, and leave the multiplying to the server.
   const native = optional(rope, 'original_max_position_embeddings') ?? positions;
-  return Math.max(positions, Math.floor(native * rope.factor));
+  const window = Math.max(positions, Math.floor(native * factorFor('yarn')));
+  // Gemma's sliding layers have a table of their own.
+  const tables = factorFor('linear') + (config.model_type === 'gemma3_text' ? 1 : 0);
+  const share = typeof config.partial_rotary_factor === 'number' ? config.partial_rotary_factor : 1;
+  return { window, rotaryPositions: window * tables * share };
 }
 
-function weightTypeOf(quantization: unknown): WeightType {
-  if (!isRecord(quantization)) return 'bf16';
+function weightTypeOf(quantization: Config): WeightType {
   const [group] = isRecord(quantization.config_groups) ? Object.values(quantization.config_groups) : [];
   const groupBits = isRecord(group) && isRecord(group.weights) ? group.weights.num_bits : undefined;
   const bits = quantization.bits ?? quantization.w_bit ?? groupBits ?? (quantization.load_in_4bit ? 4 : undefined);
@@ -299,6 +311,7 @@ export const QWEN3_SIZES = new Map<string, Architecture>(
       intermediate_size: feedForwardSize,
       num_experts: experts,
       vocab_size: 151_936,
+      max_position_embeddings: 40_960,
       tie_word_embeddings: ['0.6B', '1.7B', '4B'].includes(size),
     }),
   ]),

@@ -14,6 +14,9 @@ const SHORT_KEY_CHARS = 12;
 const MAX_PLAIN_BODY_BYTES = 2 ** 20;
 /** Scores take about 80 bytes for each token of the prompt. */
 const MAX_SCORES_BYTES = 2 ** 27;
+const METRICS_PATH = 'metrics';
+/** Each engine of a server adds its own histograms. */
+const MAX_METRICS_BYTES = 2 ** 24;
 
 interface Call {
   signal?: AbortSignal;
@@ -25,11 +28,12 @@ interface Call {
 /** Node's own client, because it follows no redirects and its timeout measures silence, not total time. */
 function call(
   endpoint: Endpoint,
-  path: RunPath | 'models',
+  path: RunPath | 'models' | typeof METRICS_PATH,
   body: string | undefined,
   { signal, idleMs, onClose }: Call,
 ): Promise<IncomingMessage> {
-  const url = `${endpoint.baseUrl}/${path}`;
+  // vLLM serves its metrics beside `/v1`, not under it.
+  const url = `${path === METRICS_PATH ? endpoint.baseUrl.replace(/\/v1$/, '') : endpoint.baseUrl}/${path}`;
   const headers = {
     'content-type': 'application/json',
     ...(endpoint.apiKey && { authorization: `Bearer ${endpoint.apiKey}` }),
@@ -63,7 +67,7 @@ function withoutKey(text: string, { apiKey }: Endpoint): string {
   return text.replaceAll(apiKey, (key, at: number) => (key.length < SHORT_KEY_CHARS && isInsideWord(at) ? key : '***'));
 }
 
-async function plainBody(message: IncomingMessage, maxBytes = MAX_PLAIN_BODY_BYTES): Promise<unknown> {
+async function textBody(message: IncomingMessage, maxBytes: number): Promise<string | undefined> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
@@ -71,7 +75,15 @@ async function plainBody(message: IncomingMessage, maxBytes = MAX_PLAIN_BODY_BYT
       chunks.push(chunk);
       if ((bytes += chunk.length) > maxBytes) return undefined;
     }
-    return JSON.parse(Buffer.concat(chunks).toString());
+    return Buffer.concat(chunks).toString();
+  } catch {
+    return undefined;
+  }
+}
+
+async function plainBody(message: IncomingMessage, maxBytes = MAX_PLAIN_BODY_BYTES): Promise<unknown> {
+  try {
+    return JSON.parse((await textBody(message, maxBytes)) ?? '');
   } catch {
     return undefined;
   }
@@ -140,4 +152,12 @@ export async function servedModels(endpoint: Endpoint): Promise<ServedModel[]> {
   const models = servedModelsOf(await plainBody(message));
   if (!models) throw new InputError('not_a_model_server', { url: endpoint.baseUrl });
   return models;
+}
+
+export async function metricsText(endpoint: Endpoint): Promise<string> {
+  const message = await call(endpoint, METRICS_PATH, undefined, { idleMs: DISCOVERY_TIMEOUT_MS });
+  const text = await textBody(message, MAX_METRICS_BYTES);
+  if (message.statusCode !== 200) throw new InputError('no_metrics', { status: message.statusCode ?? 502 });
+  if (text === undefined) throw new InputError('metrics_cut_off');
+  return withoutKey(text, endpoint);
 }

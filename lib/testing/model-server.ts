@@ -23,15 +23,17 @@ export function rewritten(exchange, change) {
 /**
  * `replay(exchanges, options)` answers the next requests in turn, the last exchange from then on. `holdAfter` stalls
  * after that many events until `release()`; `breakAfter` drops the connection; `bytesAtOnce` splits the writes.
+ * `metrics` is the text of `/metrics`, which is absent until it is set.
  */
 export async function startModelServer() {
   const state = { exchanges: [], options: {}, release: () => {} };
   const received = [];
-  const api = { received, models: [{ id: 'Qwen/Qwen3-8B', max_model_len: 40_960 }] };
+  const api = { received, models: [{ id: 'Qwen/Qwen3-8B', max_model_len: 40_960 }], metrics: undefined };
 
   const server = createServer(async (request, response) => {
     if (request.url.endsWith('/models'))
       return response.setHeader('content-type', 'application/json').end(JSON.stringify({ data: api.models }));
+    if (request.url === '/metrics') return response.writeHead(api.metrics === undefined ? 404 : 200).end(api.metrics);
     const chunks = [];
     for await (const chunk of request) chunks.push(chunk);
     const call = {

@@ -1,0 +1,1 @@
+export { CapacityPage as default } from '@/components/capacity-page/capacity-page';
