@@ -8,7 +8,7 @@ import { isSized, type NamedModel } from '@/lib/capacity/known-models';
 import { requestTokens } from '@/lib/capacity/request-share';
 import { isImported } from '@/lib/case/case';
 import { problemOf, type Problem } from '@/lib/case/input-error';
-import { requireModel } from '@/lib/case/models';
+import { modelOf } from '@/lib/case/models';
 import { causeText } from '@/lib/wording/sentences';
 import type { Inspection } from '@/lib/worker/inspection';
 import { GpuMemory } from '../capacity/gpu-memory';
@@ -65,7 +65,7 @@ function Body({ inspection }: { inspection: Inspection }): ReactNode {
   const t = useTranslations();
   const { plan } = inspection;
   const hardware = useHardware();
-  const own: NamedModel = requireModel(plan.model);
+  const own: NamedModel = modelOf(plan);
   const model = usePage((state) => state.model) ?? own;
   const customName = t('capacity.customGpu');
 

@@ -7,7 +7,7 @@ import { withReading } from '@/lib/capacity/reading';
 import { requestTokens } from '@/lib/capacity/request-share';
 import { isValidTp, TP_SIZES, type Setup } from '@/lib/capacity/setup';
 import type { Architecture } from '@/lib/case/architecture';
-import { requireModel } from '@/lib/case/models';
+import { modelOf } from '@/lib/case/models';
 import type { Plan } from '@/lib/case/plan';
 import { settingsOf, useHardware, type Hardware } from './hardware-store';
 
@@ -62,7 +62,7 @@ export function useCapacity(plan: Plan): {
 } {
   const customName = useTranslations('capacity')('customGpu');
   const hardware = useHardware();
-  const model: NamedModel = requireModel(plan.model);
+  const model: NamedModel = modelOf(plan);
   const { window } = plan;
   const tokens = requestTokens(plan);
   return useMemo(() => {

@@ -6,6 +6,7 @@ import { findSizedModel, isSized, KNOWN_MODELS, modelOfConfig, type SizedModel }
 import { InputError, placing } from '../case/input-error';
 import { LIMITS } from '../case/limits';
 import { shortName } from '../case/models';
+import { diskStore } from './disk-models';
 
 /** Reads a file, or standard input for `-`. Any error of `use` names the file too. */
 export async function withText<Result>(file: string, use: (text: string) => Result): Promise<Result> {
@@ -39,6 +40,10 @@ export async function modelAt(name: string): Promise<SizedModel> {
   const isFolder = existsSync(name) && statSync(name).isDirectory();
   const file = isFolder ? path.join(name, 'config.json') : name;
   const isMeantAsFile = existsSync(file) || name.endsWith('.json') || (isFolder && !findSizedModel(name));
-  if (!isMeantAsFile) return namedModel(name, '--model');
+  if (!isMeantAsFile) {
+    const store = diskStore();
+    const config = (await store.list()).includes(name) ? (await store.read(name))['config.json'] : undefined;
+    return config === undefined ? namedModel(name, '--model') : modelOfConfig(name, config);
+  }
   return withText(file, (text) => modelOfConfig(path.dirname(file), text));
 }
