@@ -33,6 +33,7 @@ const VIEWS = [
   'details',
   'findings',
   'library',
+  'models',
   'policies',
   'request',
   'run',

@@ -6,7 +6,7 @@ import { SIDES } from '@/lib/comparison/sides';
 import { atOnceText } from '@/lib/wording/capacity-rows';
 import { comparisonSentences, inputCostSentence } from '@/lib/wording/comparison';
 import type { SideBySide } from '@/lib/worker/version-service';
-import { useCapacity } from '../state/derived';
+import { useCapacity } from '../state/use-capacity';
 import { RatesButton, useRates } from '../state/rates';
 import { Badge } from '../ui/badge';
 import { Panel } from '../ui/panel';

@@ -33,6 +33,8 @@ const common = {
   title: text.optional(),
   window: tokenCount.pipe(z.number().min(1)).optional(),
   expect: expectationsSchema.optional(),
+  /** A Jinja template to count with, in place of the model's own. */
+  chat_template: z.string().optional(),
   /** Only in files: the workbench moves them to its own store of runs. */
   recorded_runs: z.array(jsonObject).optional(),
 };

@@ -16,9 +16,16 @@ export interface ServeOptions {
   host: string;
   prompts?: string;
   writePrompts?: boolean;
+  models?: string;
 }
 
-export async function serveCommand({ port, host, prompts, writePrompts }: ServeOptions): Promise<ExitCode> {
+export async function serveCommand({
+  port,
+  host,
+  prompts,
+  writePrompts,
+  models = process.env.CONTEXT_INSPECTOR_MODELS,
+}: ServeOptions): Promise<ExitCode> {
   const { env } = process;
   const { endpoints, accessToken, hosts } = readConfig(env);
   const folder = promptsFolder(prompts);
@@ -37,6 +44,8 @@ export async function serveCommand({ port, host, prompts, writePrompts }: ServeO
     HOSTNAME: host,
     CONTEXT_INSPECTOR_PROMPTS: folder,
     CONTEXT_INSPECTOR_WRITE_PROMPTS: writePrompts ? '1' : '',
+    // The web server changes its working folder.
+    CONTEXT_INSPECTOR_MODELS: models ? path.resolve(models) : '',
     NEXT_TELEMETRY_DISABLED: '1',
   });
 

@@ -1,0 +1,1 @@
+export { weights as GET } from '@/lib/server/weights-route';

@@ -1,0 +1,1 @@
+export { WorkshopPage as default } from '@/components/workshop/workshop-page';
