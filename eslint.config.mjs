@@ -37,11 +37,13 @@ const VIEWS = [
   'policies',
   'request',
   'run',
+  'sharing',
   'steps',
   'tokens',
   'what-if',
   'window-bar',
   'workbench',
+  'workshop',
 ];
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
@@ -51,7 +53,7 @@ const NO_IO = { regex: '^(node:|next)', message: 'The engine does no I/O.' };
 const NO_SERVER = { regex: '^@/lib/(server|cli|testing)/', message: 'This would run in the browser.' };
 
 export default defineConfig(
-  globalIgnores(['.next', '.cache', 'dist', 'test-results', 'next-env.d.ts']),
+  globalIgnores(['.next', '.cache', 'dist', 'public/runtime', 'test-results', 'next-env.d.ts']),
   next,
   tseslint.configs.recommended,
   {
@@ -93,7 +95,7 @@ export default defineConfig(
   },
   {
     files: ['components/**'],
-    ignores: [...TESTS, 'components/{workbench,compare,capacity-page}/**'],
+    ignores: [...TESTS, 'components/{workbench,compare,capacity-page,workshop}/**'],
     rules: forbid(siblings(VIEWS, 'Views do not import each other.'), NO_SERVER),
   },
   {

@@ -42,7 +42,9 @@ const send: Send = async (path, body) => {
   const response = await sendUpstream(endpoint, path, withFields(body, { model }), { signal, idleMs: IDLE_MS });
   const beats: Beat[] = [];
   recordings[key] = { model, date: new Date().toISOString().slice(0, 10), beats };
-  const parser = createParser({ onEvent: ({ data }) => beats.push(...beatOf(data, Math.round(performance.now() - startMs))) });
+  const parser = createParser({
+    onEvent: ({ data }) => beats.push(...beatOf(data, Math.round(performance.now() - startMs))),
+  });
   const decoder = new TextDecoder();
   const tap = new TransformStream<Uint8Array, Uint8Array>({
     transform(bytes, controller) {
@@ -67,7 +69,12 @@ async function help(subject: Case): Promise<Case> {
 async function record(name: string, subject: Case): Promise<void> {
   const { plan, prompt } = planCase(subject, engine);
   if (!plan.request || recordings[requestDigestOf(plan.request)]) return;
-  const result = await new Run(plan, prompt, { tokenizer: engine.tokenizer, send, signal, nowMs: () => performance.now() }).finish();
+  const result = await new Run(plan, prompt, {
+    tokenizer: engine.tokenizer,
+    send,
+    signal,
+    nowMs: () => performance.now(),
+  }).finish();
   if (result.error) throw new Error(JSON.stringify(result.error));
   console.info(name, JSON.stringify([result.thinking.tokens, result.answer.text, result.toolCalls]));
   save({ ...earlier, ...recordings });
@@ -76,7 +83,8 @@ async function record(name: string, subject: Case): Promise<void> {
 const caseIn = (file: string): Case => withCase({ text: readFileSync(file, 'utf8'), line: 1 }, (subject) => subject);
 
 for (const lesson of LESSONS)
-  for await (const subject of statesOf(lesson, caseIn(`public/lessons/${lesson.id}.yaml`), help)) await record(lesson.id, subject);
+  for await (const subject of statesOf(lesson, caseIn(`public/lessons/${lesson.id}.yaml`), help))
+    await record(lesson.id, subject);
 for (const file of readdirSync('public/examples').filter((name) => /\.(?:yaml|json)$/.test(name)))
   await record(file, caseIn(`public/examples/${file}`));
 save(recordings);

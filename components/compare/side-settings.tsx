@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { MODELS, shortName } from '@/lib/case/models';
 import type { Side } from '@/lib/comparison/sides';
-import { useEndpoints } from '../state/server-queries';
+import { isLocalEndpoint } from '@/lib/inference/local-endpoints';
+import { endpointLabel, useEndpoints } from '../state/server-queries';
 import { SelectField } from '../ui/fields';
 import { changeDraft, useDrafts } from './drafts';
 import { WindowField } from './window-field';
@@ -34,7 +35,7 @@ export function SideSettings({ side }: { side: Side }): ReactNode {
         choices={[unchanged, { value: 'true', label: t('settings.on') }, { value: 'false', label: t('settings.off') }]}
         onChange={(state) => changeDraft(side, () => ({ thinking: state ? state === 'true' : undefined }))}
       />
-      {(all.length > 1 || endpoint) && (
+      {(all.filter(({ name }) => !isLocalEndpoint(name)).length > 1 || endpoint) && (
         <SelectField
           label={labelOf(t('server.endpoint'))}
           value={endpoint ?? ''}
@@ -42,7 +43,7 @@ export function SideSettings({ side }: { side: Side }): ReactNode {
             unchanged,
             ...[...new Set([...all.map(({ name }) => name), endpoint ?? []].flat())].map((name) => ({
               value: name,
-              label: name,
+              label: endpointLabel(t, name),
             })),
           ]}
           onChange={(name) => changeDraft(side, () => ({ endpoint: name || undefined }))}

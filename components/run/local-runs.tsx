@@ -80,7 +80,13 @@ export function BrowserModelNote(): ReactNode {
     setShare(0);
     const { models, browserModel } = inspector();
     // A built-in model's tokenizer is here already, and one in the server's folder is read when it is needed.
-    const counting = offer.from === 'hub' ? await models.download(model, proxy(() => undefined)) : undefined;
+    const counting =
+      offer.from === 'hub'
+        ? await models.download(
+            model,
+            proxy(() => undefined),
+          )
+        : undefined;
     setProblem(counting?.problem ?? (await (await browserModel()).download(offer, proxy(setShare))).problem);
     await refresh();
     setShare(undefined);
@@ -89,7 +95,11 @@ export function BrowserModelNote(): ReactNode {
     return (
       <p className="text-xs text-muted">
         {t('local.isHere', about)}{' '}
-        <button type="button" className="rounded underline hover:text-ink" onClick={async () => (await inspector().browserModel()).remove().then(refresh)}>
+        <button
+          type="button"
+          className="rounded underline hover:text-ink"
+          onClick={async () => (await inspector().browserModel()).remove().then(refresh)}
+        >
           {t('local.remove')}
         </button>
       </p>

@@ -2,6 +2,7 @@ import dynamic from 'next/dynamic';
 import { memo, useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
+import { BROWSER_ENDPOINT, isLocalEndpoint, REPLAY_ENDPOINT } from '@/lib/inference/local-endpoints';
 import { causeText } from '@/lib/wording/sentences';
 import type { Inspection } from '@/lib/worker/inspection';
 import { useRuns } from '../state/run-store';
@@ -10,6 +11,7 @@ import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Panel } from '../ui/panel';
 import { Select } from '../ui/select';
+import { BrowserModelNote, ReplayNote, WithoutServer } from './local-runs';
 import { LoggedCall } from './logged-call';
 import { RunReport } from './run-report';
 import { HowToStart, ServerDisagreement } from './server-notes';
@@ -60,15 +62,22 @@ export const RunPanel = memo(function RunPanel({
         {plan.request === undefined && (
           <Callout tone="warn">{t('errors.plan_not_ready', { status: plan.status })}</Callout>
         )}
+        {chosen?.name === REPLAY_ENDPOINT && plan.request && (
+          <ReplayNote plan={plan} isShown={run?.plan.digest === plan.digest} />
+        )}
+        {chosen?.name === BROWSER_ENDPOINT && <BrowserModelNote />}
         {chosen?.models && <ServerDisagreement models={chosen.models} inspection={inspection} />}
         {logged && <LoggedCall logged={logged} isAsLogged={inspection.isAsLogged} isOpen={!run} />}
         {run ? (
           <RunReport key={run.id} run={run} isLive={run.id === liveId} isCurrent={run.plan.digest === plan.digest} />
         ) : (
-          <p className="text-muted">{chosen?.problem ? causeText(t, chosen.problem) : t('run.none')}</p>
+          chosen?.name !== REPLAY_ENDPOINT && (
+            <p className="text-muted">{chosen?.problem ? causeText(t, chosen.problem) : t('run.none')}</p>
+          )
         )}
+        {isUnreachable && <WithoutServer plan={plan} />}
         {isUnreachable && <HowToStart plan={plan} />}
-        {chosen?.models && answer && !liveId && (
+        {chosen?.models && !isLocalEndpoint(chosen.name) && answer && !liveId && (
           <Button small className="self-start" onClick={() => setAttributing(true)}>
             {t('attribution.title')}
           </Button>

@@ -2,10 +2,13 @@ import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { shortName } from '@/lib/case/models';
+import { REPLAY_ENDPOINT } from '@/lib/inference/local-endpoints';
 import type { RunResult } from '@/lib/inference/run';
 import type { SavedRun } from '@/lib/storage/database';
 import { causeText, runFigures } from '@/lib/wording/sentences';
+import { inspector } from '@/lib/worker/client';
 import { Callout } from '../ui/badge';
+import { Button } from '../ui/button';
 import { NextQuestion, ToolCalls } from './follow-up';
 import { PromptCheck } from './prompt-check';
 import { ReplyPane } from './reply-pane';
@@ -27,12 +30,23 @@ export function RunReport({ run, isLive, isCurrent, isReadOnly }: RunReportProps
   const t = useTranslations();
   const { plan, result } = run;
   const { status, error, toolCalls, answer, thinking } = result;
+  const isReplay = run.endpoint === REPLAY_ENDPOINT;
   const hasReply = result.firstTokenMs !== undefined;
   const canFollow = isCurrent && !isLive && !isReadOnly;
   return (
     <>
       {!isCurrent && <p className="text-xs text-muted">{t('run.outdated')}</p>}
-      {(result.promptCheck.verdict !== 'unchecked' || status === 'done') && (
+      {isReplay && result.fingerprint && (
+        <Callout tone="neutral" className="space-y-1.5 text-xs">
+          <p>{t('local.replayed', { source: result.fingerprint })}</p>
+          {isLive && (
+            <Button small className="text-ink" onClick={() => inspector().replays.hurry()}>
+              {t('local.hurry')}
+            </Button>
+          )}
+        </Callout>
+      )}
+      {!isReplay && (result.promptCheck.verdict !== 'unchecked' || status === 'done') && (
         <PromptCheck run={run} isCurrent={isCurrent && !isReadOnly} />
       )}
       {error && (
@@ -50,7 +64,7 @@ export function RunReport({ run, isLive, isCurrent, isReadOnly }: RunReportProps
           {toolCalls.length > 0 && <ToolCalls result={result} canAnswer={canFollow} />}
           {result.finishReason === 'length' && answer.text.trim() && <Callout tone="warn">{t('run.cutShort')}</Callout>}
           <Timeline result={result} />
-          {status === 'done' && <RunCost run={run} />}
+          {status === 'done' && !isReplay && <RunCost run={run} />}
           {canFollow && toolCalls.length === 0 && answer.text.trim() && <NextQuestion answer={answer.text} />}
         </>
       )}

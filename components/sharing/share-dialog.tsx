@@ -61,13 +61,23 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
           <fieldset disabled={isPlaceholderData} className="flex min-w-0 items-center gap-2">
             {link ? (
               <>
-                <input readOnly aria-label={t('share.link')} className={`${INPUT} flex-1 text-muted`} value={link} onFocus={({ target }) => target.select()} />
+                <input
+                  readOnly
+                  aria-label={t('share.link')}
+                  className={`${INPUT} flex-1 text-muted`}
+                  value={link}
+                  onFocus={({ target }) => target.select()}
+                />
                 <CopyButton label={t('share.copy')} text={() => link} />
               </>
             ) : (
               <p className="flex-1">{t('share.tooLarge')}</p>
             )}
-            <Button small look={link ? 'plain' : 'primary'} onClick={() => downloadText(`${masks ? 'case' : fileStem(titleOf(shelved))}.yaml`, share.yaml)}>
+            <Button
+              small
+              look={link ? 'plain' : 'primary'}
+              onClick={() => downloadText(`${masks ? 'case' : fileStem(titleOf(shelved))}.yaml`, share.yaml)}
+            >
               {t('share.download')}
             </Button>
           </fieldset>
@@ -81,7 +91,9 @@ function Contents({ share: { blocks, hasReply, runs }, isRequest }: { share: Sha
   const t = useTranslations();
   const lines = [
     t(isRequest ? 'share.request' : 'share.assembled'),
-    ...LAYERS.flatMap((layer) => (blocks[layer] ? t('share.blocks', { layer: t(`layers.${layer}`), count: blocks[layer] }) : [])),
+    ...LAYERS.flatMap((layer) =>
+      blocks[layer] ? t('share.blocks', { layer: t(`layers.${layer}`), count: blocks[layer] }) : [],
+    ),
     ...(hasReply ? [t('share.reply')] : []),
     ...(runs > 0 ? [t('share.runs', { count: runs })] : []),
   ];

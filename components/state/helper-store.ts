@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { HelperStep } from '@/lib/case/codes';
 import { withHelperResult, type HelperResult } from '@/lib/case/helper-results';
 import type { HelperFailure } from '@/lib/inference/assist';
+import { isLocalEndpoint } from '@/lib/inference/local-endpoints';
 import { LIGHT_ENDPOINT, type EndpointStatus } from '@/lib/inference/served-models';
 import { inspector } from '@/lib/worker/client';
 import { editAssembled, useCase, type Slot } from './case-store';
@@ -18,10 +19,11 @@ interface HelperState {
 
 export const useHelpers = create<HelperState>(() => ({ isRunning: false }));
 
-/** The light endpoint, unless there is none or the user has chosen another. */
+/** The light endpoint, unless there is none, runs need no server, or the user has chosen another. */
 export function useHelperEndpoint(): { all: EndpointStatus[]; chosen?: EndpointStatus } {
-  const wanted = useHelpers((state) => state.endpoint) ?? LIGHT_ENDPOINT;
-  const { all } = useEndpoints();
+  const { all, chosen } = useEndpoints();
+  const wanted =
+    useHelpers((state) => state.endpoint) ?? (chosen && isLocalEndpoint(chosen.name) ? chosen.name : LIGHT_ENDPOINT);
   return { all, chosen: all.find(({ name }) => name === wanted) ?? all[0] };
 }
 

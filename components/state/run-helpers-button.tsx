@@ -3,10 +3,12 @@ import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { Button } from '../ui/button';
 import { runHelpers, stopHelpers, useHelperEndpoint, useHelpers } from './helper-store';
+import { endpointLabel } from './server-queries';
 
 /** It names the endpoint, because pressing it sends the user's text there. */
 export function RunHelpersButton(): ReactNode {
   const t = useTranslations('steps');
+  const all = useTranslations();
   const { isRunning, step } = useHelpers();
   const { chosen } = useHelperEndpoint();
   if (isRunning) {
@@ -19,7 +21,7 @@ export function RunHelpersButton(): ReactNode {
   }
   return (
     <Button look="primary" disabled={!chosen} onClick={() => runHelpers(chosen!)}>
-      {t('run', { endpoint: chosen?.name ?? '' })}
+      {t('run', { endpoint: endpointLabel(all, chosen?.name ?? '') })}
     </Button>
   );
 }

@@ -1,8 +1,12 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { InputError } from '@/lib/case/input-error';
 import type { PromptFile } from '@/lib/case/prompt';
+import { BROWSER_ENDPOINT, isLocalEndpoint, REPLAY_ENDPOINT } from '@/lib/inference/local-endpoints';
 import type { EndpointStatus, ServedModel } from '@/lib/inference/served-models';
 import { errorOf } from '@/lib/inference/server-error';
+import type { Translate } from '@/lib/wording/catalogue';
+import type { BrowserModel } from '@/lib/worker/browser-model';
+import { inspector } from '@/lib/worker/client';
 import { useRuns } from './run-store';
 
 const STATUS_INTERVAL_MS = 15_000;
@@ -26,12 +30,30 @@ export function usePromptFiles(): UseQueryResult<PromptFile[]> {
   return useQuery({ queryKey: ['prompts'], queryFn: async () => (await callApi('prompts')).json() });
 }
 
+/** Asked for only once the user has chosen it, as its size may have to come from the Hub. */
+export function useBrowserModel(isWanted = true): Awaited<ReturnType<BrowserModel['state']>> | undefined {
+  return useQuery({
+    queryKey: ['browser-model'],
+    queryFn: async () => (await inspector().browserModel()).state(),
+    enabled: isWanted,
+    refetchOnWindowFocus: false,
+  }).data;
+}
+
+/** The server's endpoints, and after them the two that need none. */
 export function useEndpoints(): { all: EndpointStatus[]; chosen?: EndpointStatus } {
   const name = useRuns((state) => state.endpoint);
-  const { data: all = [] } = useQuery<EndpointStatus[]>({
+  const { data } = useQuery<EndpointStatus[]>({
     queryKey: ['endpoints'],
     queryFn: async () => (latestStatuses = await (await callApi('endpoints')).json()),
     refetchInterval: STATUS_INTERVAL_MS,
   });
+  const model = useBrowserModel(name === BROWSER_ENDPOINT)?.value?.model;
+  const local = [{ name: REPLAY_ENDPOINT }, { name: BROWSER_ENDPOINT, models: model ? [{ id: model }] : undefined }];
+  const all: EndpointStatus[] = data ? [...data, ...local] : [];
   return { all, chosen: all.find((endpoint) => endpoint.name === name) };
+}
+
+export function endpointLabel(t: Translate, name: string): string {
+  return isLocalEndpoint(name) ? t(`local.endpoints.${name === REPLAY_ENDPOINT ? 'replay' : 'browser'}`) : name;
 }

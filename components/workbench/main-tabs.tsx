@@ -42,7 +42,10 @@ export function MainTabs({ inspection, subject }: { inspection: Inspection; subj
   return (
     <Tabs.Root value={tab} onValueChange={(next) => showTab(next as Tab)} className={PANEL}>
       <div className="relative flex min-h-10 shrink-0 flex-wrap items-center justify-end gap-x-1 border-b pr-2 pl-1.5">
-        <Tabs.List aria-label={t('label')} className="mr-auto flex h-10 shrink-0">
+        <Tabs.List
+          aria-label={t('label')}
+          className="mr-auto flex h-10 max-w-full shrink-0 max-lg:overflow-x-auto max-lg:overflow-y-hidden"
+        >
           {tabs.map((name) => (
             <Tabs.Trigger key={name} value={name} className={TAB}>
               {t(name)}

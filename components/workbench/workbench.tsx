@@ -24,14 +24,14 @@ export function Workbench(): ReactNode {
   );
 }
 
-function OpenCase(): ReactNode {
+export function OpenCase(): ReactNode {
   const subject = useCase((state) => state.subject)!;
   const inspection = useCase((state) => state.inspection);
   const hasProblem = useCase((state) => state.problem !== undefined);
   return (
     <main className="flex min-h-0 flex-1 flex-col">
       <div className="shrink-0 space-y-2 border-b bg-panel px-4 pt-2.5 pb-2">
-        <div className="flex items-center gap-2 *:not-first:shrink-0">
+        <div className="flex items-center gap-2 *:not-first:shrink-0 max-lg:flex-wrap">
           <div className="mr-auto flex min-w-0">
             <CaseMenu subject={subject} />
           </div>
@@ -48,7 +48,7 @@ function OpenCase(): ReactNode {
         </div>
       )}
       {inspection && (
-        <div className="grid min-h-0 flex-1 grid-cols-[minmax(216px,23%)_minmax(0,1fr)_minmax(272px,26%)] gap-3 px-4 py-3 2xl:grid-cols-[340px_minmax(0,1fr)_420px]">
+        <div className="grid min-h-0 flex-1 grid-cols-1 gap-3 px-2 py-3 max-lg:*:max-h-[85dvh] max-lg:*:not-last:h-[70dvh] max-lg:*:first:order-last lg:grid-cols-[minmax(216px,23%)_minmax(0,1fr)_minmax(272px,26%)] lg:px-4 2xl:grid-cols-[340px_minmax(0,1fr)_420px]">
           <SidePanel inspection={inspection} subject={subject} />
           <MainTabs inspection={inspection} subject={subject} />
           <div className="flex min-h-0 flex-col gap-3">

@@ -23,7 +23,9 @@ interface LessonState extends Position {
 export const useLesson = create<LessonState>(() => ({ lesson: LESSONS[0]!, step: 0, isPresenting: false }));
 
 /** The steps whose task has been done, as `lesson.step`. */
-export const useProgress = create<{ done: string[] }>()(persist(() => ({ done: [] as string[] }), { name: 'workshop', version: 1 }));
+export const useProgress = create<{ done: string[] }>()(
+  persist(() => ({ done: [] as string[] }), { name: 'workshop', version: 1 }),
+);
 
 export const stepKey = ({ lesson, step }: Position): string => `${lesson.id}.${lesson.steps[step]!.id}`;
 

@@ -20,7 +20,8 @@ export function useLessonTitle(): (lesson: Lesson) => string {
 }
 
 const KEYS: Record<string, 1 | -1> = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
-const TAKES_ARROWS = 'input, textarea, select, [contenteditable], [role=dialog], [role=tablist], [role=radiogroup], [role=radio], [role=region]';
+const TAKES_ARROWS =
+  'input, textarea, select, [contenteditable], [role=dialog], [role=tablist], [role=radiogroup], [role=radio], [role=region]';
 
 export function LessonStrip(): ReactNode {
   const t = useTranslations();
@@ -33,7 +34,10 @@ export function LessonStrip(): ReactNode {
   const isDone = !!scene && isStepDone(current, scene);
 
   useEffect(() => history.replaceState(null, '', link), [link]);
-  useEffect(() => void (isDone && useProgress.setState((state) => ({ done: [...new Set([...state.done, key])] }))), [isDone, key]);
+  useEffect(
+    () => void (isDone && useProgress.setState((state) => ({ done: [...new Set([...state.done, key])] }))),
+    [isDone, key],
+  );
 
   const open = (target: Position): void => void openLesson(target, titleOf(target.lesson));
   const move = (direction: 1 | -1): void => {
@@ -60,7 +64,10 @@ export function LessonStrip(): ReactNode {
         <Select
           label={t('workshop.lesson')}
           value={lesson.id}
-          choices={LESSONS.map((each, index) => ({ value: each.id, label: `${index + 1}. ${titleOf(each)}${isFinished(each) ? ' ✓' : ''}` }))}
+          choices={LESSONS.map((each, index) => ({
+            value: each.id,
+            label: `${index + 1}. ${titleOf(each)}${isFinished(each) ? ' ✓' : ''}`,
+          }))}
           onChange={(id) => open({ lesson: LESSONS.find((each) => each.id === id)!, step: 0 })}
         />
         <span className="mr-auto flex gap-1">
@@ -82,27 +89,55 @@ export function LessonStrip(): ReactNode {
           <RotateCcw className="size-3" />
           {t('workshop.reset')}
         </Button>
-        <Button small aria-pressed={isPresenting} look={isPresenting ? 'primary' : 'plain'} onClick={() => useLesson.setState({ isPresenting: !isPresenting })}>
+        <Button
+          small
+          aria-pressed={isPresenting}
+          look={isPresenting ? 'primary' : 'plain'}
+          onClick={() => useLesson.setState({ isPresenting: !isPresenting })}
+        >
           <Presentation className="size-3" />
           {t('workshop.present')}
         </Button>
         <IconButton label={t('workshop.back')} disabled={!neighbour(position, -1)} onClick={() => move(-1)}>
           <ArrowLeft />
         </IconButton>
-        <Button look={isDone || !current.task ? 'primary' : 'plain'} disabled={!neighbour(position, 1)} onClick={() => move(1)}>
+        <Button
+          look={isDone || !current.task ? 'primary' : 'plain'}
+          disabled={!neighbour(position, 1)}
+          onClick={() => move(1)}
+        >
           {t(step + 1 < lesson.steps.length ? 'workshop.next' : 'workshop.nextLesson')}
           <ArrowRight className="size-3.5" />
         </Button>
       </div>
-      <div className={clsx('grid items-start gap-x-8 gap-y-2 lg:grid-cols-[3fr_2fr]', isPresenting ? 'min-h-24 text-[22px]/8' : 'min-h-16 text-[15px]/5.5')}>
+      <div
+        className={clsx(
+          'grid items-start gap-x-8 gap-y-2 lg:grid-cols-[3fr_2fr]',
+          isPresenting ? 'min-h-24 text-[22px]/8' : 'min-h-16 text-[15px]/5.5',
+        )}
+      >
         {scene ? <StepText name={key as LessonKey} lesson={lesson} scene={scene} /> : <p>{t('workshop.otherCase')}</p>}
-        {scene && current.task && <Task name={key as LessonKey} step={current} scene={scene} lesson={lesson} isDone={isDone} />}
+        {scene && current.task && (
+          <Task name={key as LessonKey} step={current} scene={scene} lesson={lesson} isDone={isDone} />
+        )}
       </div>
     </section>
   );
 }
 
-function Task({ name, step: { task }, lesson, scene, isDone }: { name: LessonKey; step: Step; lesson: Lesson; scene: Scene; isDone: boolean }): ReactNode {
+function Task({
+  name,
+  step: { task },
+  lesson,
+  scene,
+  isDone,
+}: {
+  name: LessonKey;
+  step: Step;
+  lesson: Lesson;
+  scene: Scene;
+  isDone: boolean;
+}): ReactNode {
   const t = useTranslations('workshop');
   const isRunning = useRuns((state) => state.liveId !== undefined);
   return (
@@ -119,7 +154,10 @@ function Task({ name, step: { task }, lesson, scene, isDone }: { name: LessonKey
           {task === 'help' ? (
             <RunHelpersButton />
           ) : (
-            <Button disabled={isRunning} onClick={() => (typeof task === 'function' ? editAssembled(task) : startRun())}>
+            <Button
+              disabled={isRunning}
+              onClick={() => (typeof task === 'function' ? editAssembled(task) : startRun())}
+            >
               {t('doIt')}
             </Button>
           )}

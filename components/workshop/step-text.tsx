@@ -10,9 +10,26 @@ export type LessonKey = 'tokens.type';
 
 const strong = (words: ReactNode): ReactNode => <b className="font-semibold">{words}</b>;
 
-export function StepText({ name, lesson, scene, isTask }: { name: LessonKey; lesson: Lesson; scene: Scene; isTask?: boolean }): ReactNode {
+export function StepText({
+  name,
+  lesson,
+  scene,
+  isTask,
+}: {
+  name: LessonKey;
+  lesson: Lesson;
+  scene: Scene;
+  isTask?: boolean;
+}): ReactNode {
   const t = useTranslations();
   const { capacity, setup } = useCapacity(scene.plan);
-  const hardware = { model: shortName(scene.plan.model), gpu: setup.gpu.name, gib: capacity.request_gib, atOnce: atOnceText(t, capacity) };
-  return <p>{t.rich(`lessons.${name}.${isTask ? 'task' : 'text'}`, { ...lesson.figures(scene), ...hardware, b: strong })}</p>;
+  const hardware = {
+    model: shortName(scene.plan.model),
+    gpu: setup.gpu.name,
+    gib: capacity.request_gib,
+    atOnce: atOnceText(t, capacity),
+  };
+  return (
+    <p>{t.rich(`lessons.${name}.${isTask ? 'task' : 'text'}`, { ...lesson.figures(scene), ...hardware, b: strong })}</p>
+  );
 }

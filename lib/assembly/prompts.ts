@@ -32,7 +32,7 @@ export const referenceOf = ({ name, version }: PromptFile): string => `${name}@$
 
 /** Newest first. Helper steps' prompts, and the package's copies, are left out unless one is `inUse`. */
 export function promptsForCases(files: PromptFile[], inUse?: string): PromptFile[] {
-  const helpers: string[] = Object.values(HELPER_PROMPTS);
+  const helpers: string[] = [...Object.values(HELPER_PROMPTS), 'brief-summarizer'];
   return files
     .filter((file) => referenceOf(file) === inUse || !(file.name.startsWith(SHIPPED) || helpers.includes(file.name)))
     .toSorted((a, b) => a.name.localeCompare(b.name) || compareVersions(b.version, a.version));

@@ -14,7 +14,10 @@ export const DEVICES = ['webgpu', 'wasm'] as const;
 export type Device = (typeof DEVICES)[number];
 
 /** Best first. A GPU that is offered only the processor's file leaves the work to the processor. */
-export const PRECISIONS: Record<Device, Precision[]> = { webgpu: ['q4f16', 'q4', 'q8', 'fp32'], wasm: ['q8', 'q4', 'fp32'] };
+export const PRECISIONS: Record<Device, Precision[]> = {
+  webgpu: ['q4f16', 'q4', 'q8', 'fp32'],
+  wasm: ['q8', 'q4', 'fp32'],
+};
 
 export const filesOf = (precision: Precision): string[] => [
   'config.json',

@@ -5,14 +5,13 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Engine } from '../assembly/engine';
 import { CASE_FORMAT, type Case } from '../case/case';
-import { withStandIn } from '../case/edits';
 import { InputError, placing } from '../case/input-error';
 import { DEFAULT_MODEL } from '../case/models';
 import { DEFAULT_TOP, findBase, rowsOf, type GoldenSet, type SetRow } from '../comparison/golden-set';
 import { readBlocks } from '../importers/read-blocks';
 import { readSetFile } from '../importers/read-set';
 import { english as t } from '../wording/catalogue';
-import type { InputOptions } from './input';
+import { loadModel, overridden, type InputOptions } from './input';
 import { printWarning } from './output';
 
 export interface SetOptions extends InputOptions {
@@ -28,16 +27,15 @@ const bytesOf = (file: string): Promise<Uint8Array> =>
     throw new InputError('unreadable', { cause: error.code ?? error.message }, { file });
   });
 
-export async function readSet(files: string[], options: SetOptions, { tokenizer }: Engine): Promise<GoldenSet> {
+export async function readSet(files: string[], options: SetOptions, engine: Engine): Promise<GoldenSet> {
+  const { tokenizer } = engine;
   const { model, window } = options;
-  const overridden = (read: Case): Case => {
-    const subject = { ...read, ...(model !== undefined && { model }), ...(window !== undefined && { window }) };
-    return 'logged' in subject ? withStandIn(subject, DEFAULT_MODEL) : subject;
-  };
   const rowsIn = async (file: string): Promise<SetRow[]> => {
     const { items, unused } = await readSetFile(file, await bytesOf(file), tokenizer);
     if (unused.length > 0) printWarning(t('golden.unused', { names: unused.join(', ') }), { file });
-    return rowsOf(items, file).map((row) => ('subject' in row ? { ...row, subject: overridden(row.subject) } : row));
+    return rowsOf(items, file).map((row) =>
+      'subject' in row ? { ...row, subject: overridden(row.subject, options, engine) } : row,
+    );
   };
   const rows = (await Promise.all([...new Set(files)].map(rowsIn))).flat();
 
@@ -55,6 +53,14 @@ export async function readSet(files: string[], options: SetOptions, { tokenizer 
     );
     if (found) bases.set(base, found);
   }
+
+  // As elsewhere, a case file's own `model` may be downloaded, and the name in a request never is.
+  for (const { source, subject } of [
+    ...casesAmong(rows),
+    ...[...bases].map(([source, subject]) => ({ source, subject })),
+  ])
+    if (subject.model !== undefined && !engine.models.idOf(subject.model))
+      await loadModel(subject.model, engine, { file: source });
 
   const prompt = options.a ?? options.b;
   if (prompt === undefined && rows.some((row) => 'question' in row && !row.question.base))

@@ -17,7 +17,7 @@ import { REPORT_FORMATS, reportText, type ReportFormat } from '../wording/report
 import { rates, whole } from './arguments';
 import { readSet, type SetOptions } from './compare-input';
 import { printComparison } from './compare-output';
-import { engineFor } from './input';
+import { engineFor, loadModel } from './input';
 import { EXIT, type ExitCode } from './output';
 
 type SideOptions = {
@@ -48,10 +48,11 @@ function variantOf(side: Side, options: CompareOptions): Variant {
 }
 
 /** All are planned before any is run, so that a mistake in the last file costs no calls. */
-function planned(set: GoldenSet, options: CompareOptions, engine: Engine): Evaluation {
+async function planned(set: GoldenSet, options: CompareOptions, engine: Engine): Promise<Evaluation> {
   const own = pairOf((side) => variantOf(side, options));
   for (const side of SIDES) {
-    const { version } = own[side];
+    const { version, model } = own[side];
+    if (model !== undefined) await loadModel(model, engine, { file: `--${side}-model` });
     if (version !== undefined)
       placing(
         (place) => (place.file ? place : { file: `--${side}` }),
@@ -65,15 +66,17 @@ function planned(set: GoldenSet, options: CompareOptions, engine: Engine): Evalu
   const isPair = set.rows.length === 2 && 'subject' in first! && 'subject' in second!;
   if (!differs && !isPair) throw new InputError('nothing_to_compare');
   for (const row of differs ? set.rows : [first!])
-    placing(
-      (place) => (place.file ? place : { ...place, file: row.source, line: row.line }),
-      () => evaluation.add(row, !differs && second && 'subject' in second ? second.subject : undefined),
+    await engine.models.whenReady(() =>
+      placing(
+        (place) => (place.file ? place : { ...place, file: row.source, line: row.line }),
+        () => evaluation.add(row, !differs && second && 'subject' in second ? second.subject : undefined),
+      ),
     );
   return evaluation;
 }
 
 /** Ctrl-C keeps what has been answered. */
-async function runAll(evaluation: Evaluation, options: CompareOptions, { tokenizer }: Engine): Promise<void> {
+async function runAll(evaluation: Evaluation, options: CompareOptions): Promise<void> {
   const config = readConfig(process.env);
   for (const side of SIDES) requireEndpoint(config, evaluation.variants[side].endpoint);
   const stop = new AbortController();
@@ -88,7 +91,6 @@ async function runAll(evaluation: Evaluation, options: CompareOptions, { tokeniz
     servedName: () => options.servedAs,
     onAnswer: () => showProgress(t('golden.progress', { done: evaluation.answers.size, total: calls.length })),
     optionsFor: (name) => ({
-      tokenizer,
       signal,
       nowMs: () => performance.now(),
       send: (path, body) => sendUpstream(requireEndpoint(config, name), path, body, { signal, idleMs: config.idleMs }),
@@ -99,8 +101,8 @@ async function runAll(evaluation: Evaluation, options: CompareOptions, { tokeniz
 
 export async function compareCommand(files: string[], options: CompareOptions): Promise<ExitCode> {
   const engine = await engineFor(options);
-  const evaluation = planned(await readSet(files, options, engine), options, engine);
-  if (options.run) await runAll(evaluation, options, engine);
+  const evaluation = await planned(await readSet(files, options, engine), options, engine);
+  if (options.run) await runAll(evaluation, options);
 
   const { repeats } = options;
   const date = new Date().toISOString().slice(0, 10);

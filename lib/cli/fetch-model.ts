@@ -23,7 +23,9 @@ async function fetchFile(id: string, name: string, file: string, bytes: number |
     await pipeline(Readable.fromWeb(body as ReadableStream), createWriteStream(part));
   } catch (error) {
     const { code = '', syscall } = error as NodeJS.ErrnoException;
-    throw syscall ? new InputError('unwritable', { cause: code }, { file }) : new InputError('download_broke', { file: name });
+    throw syscall
+      ? new InputError('unwritable', { cause: code }, { file })
+      : new InputError('download_broke', { file: name });
   }
   if (bytes !== undefined && (await stat(part)).size !== bytes) throw new InputError('download_broke', { file: name });
   await rename(part, file);
@@ -34,7 +36,8 @@ export async function fetchModelCommand(named: string | undefined, { models }: {
   const id = named ?? browserModelOf(process.env);
   const offers = await Promise.all(DEVICES.map((device) => offerFor(id, device, undefined, process.env)));
   const sizes = new Map(offers.flatMap(({ files }) => files.map(({ name, bytes }) => [name, bytes] as const)));
-  for (const name of new Set([...sizes.keys(), ...MODEL_FILES])) await fetchFile(id, name, path.join(models, id, name), sizes.get(name));
+  for (const name of new Set([...sizes.keys(), ...MODEL_FILES]))
+    await fetchFile(id, name, path.join(models, id, name), sizes.get(name));
   await printText(t('cli.fetched', { model: id, folder: models }));
   return EXIT.fine;
 }

@@ -8,6 +8,7 @@ import { assistCommand } from './assist';
 import { capacityCommand, withCapacityOptions } from './capacity';
 import { compareCommand, withCompareOptions } from './compare';
 import { diagnoseCommand } from './diagnose';
+import { fetchModelCommand } from './fetch-model';
 import { lintCommand } from './lint';
 import { EXIT, printProblem, type ExitCode } from './output';
 import { planCommand } from './plan';
@@ -39,11 +40,19 @@ program
   .command('serve')
   .description(t('cli.commands.serve'))
   .addOption(new Option('--port <number>', t('cli.options.port')).env('PORT').default(3000).argParser(port))
-  .option('--host <address>', t('cli.options.host'), '127.0.0.1')
+  .option('--host <address>', t('cli.options.host'))
+  .option('--workshop', t('cli.options.workshop'))
   .option('--prompts <dir>', t('cli.options.prompts'))
   .option('--write-prompts', t('cli.options.writePrompts'))
   .option('--models <dir>', t('models.options.models'))
   .action(exiting(serveCommand));
+
+program
+  .command('fetch-model')
+  .description(t('cli.commands.fetchModel'))
+  .argument('[model]', t('cli.options.browserModel'))
+  .addOption(new Option('--models <dir>', t('cli.options.fetchInto')).env('CONTEXT_INSPECTOR_MODELS').default('models'))
+  .action(exiting(fetchModelCommand));
 
 fileCommand('tokens').action(exiting(tokensCommand));
 fileCommand('diagnose')

@@ -9,11 +9,13 @@ import { isLoopback } from '../server/loopback';
 import { readPromptFiles } from '../server/prompt-files';
 import { english as t } from '../wording/catalogue';
 import { PACKAGE_ROOT, promptsFolder } from './installation';
+import { inUrl, isAnyAddress, joinText } from './join-link';
 import { EXIT, printText, type ExitCode } from './output';
 
 export interface ServeOptions {
   port: number;
-  host: string;
+  host?: string;
+  workshop?: boolean;
   prompts?: string;
   writePrompts?: boolean;
   models?: string;
@@ -21,7 +23,8 @@ export interface ServeOptions {
 
 export async function serveCommand({
   port,
-  host,
+  workshop,
+  host = workshop ? '0.0.0.0' : '127.0.0.1',
   prompts,
   writePrompts,
   models = process.env.CONTEXT_INSPECTOR_MODELS,
@@ -35,7 +38,7 @@ export async function serveCommand({
   await checkPortIsFree(port, host);
 
   // Other host names mean a proxy in front, which opens the app to the network just as another address does.
-  const isShared = !isLoopback(host) || hosts.length > 0;
+  const isShared = workshop || !isLoopback(host) || hosts.length > 0;
   const madeToken = isShared && !accessToken ? randomBytes(18).toString('base64url') : undefined;
   if (madeToken) env.CONTEXT_INSPECTOR_TOKEN = madeToken;
   if (!isIP(host)) env.CONTEXT_INSPECTOR_HOSTS = `${env.CONTEXT_INSPECTOR_HOSTS ?? ''},${host}`;
@@ -49,7 +52,7 @@ export async function serveCommand({
     NEXT_TELEMETRY_DISABLED: '1',
   });
 
-  const shownHost = ['0.0.0.0', '::'].includes(host) ? 'localhost' : isIP(host) === 6 ? `[${host}]` : host;
+  const shownHost = isAnyAddress(host) ? 'localhost' : inUrl(host);
   await printText(
     [
       t('cli.serving', { url: `http://${shownHost}:${port}` }),
@@ -57,6 +60,7 @@ export async function serveCommand({
       ...endpoints.map(({ name, baseUrl }) => t('cli.servingEndpoint', { name, url: baseUrl })),
       ...(madeToken ? [t('cli.madeToken', { token: madeToken })] : []),
     ].join('\n'),
+    workshop ? joinText({ host, port, hosts, token: (accessToken ?? madeToken)! }) : '',
   );
   await import(pathToFileURL(path.join(PACKAGE_ROOT, 'dist/web/server.js')).href);
   return EXIT.fine;

@@ -39,7 +39,7 @@ export interface Call {
 export interface Calling {
   concurrency: number;
   signal: AbortSignal;
-  optionsFor(endpoint: string, subject: Case): RunOptions | Promise<RunOptions>;
+  optionsFor(endpoint: string): Omit<RunOptions, 'tokenizer'> | Promise<Omit<RunOptions, 'tokenizer'>>;
   /** The name by which the endpoint knows the model, when it is not the case's. */
   servedName?(endpoint: string, plan: Plan, sent: string | undefined): string | undefined;
   nowMs(): number;
@@ -115,10 +115,10 @@ export class Evaluation {
       const { subject: own, plan: ownPlan } = planned[side];
       const servedBy = calling.servedName?.(endpoint, ownPlan, sentModelName(own));
       const subject = asServed(own, ownPlan, servedBy);
-      const options = await calling.optionsFor(endpoint, subject);
-      const { plan, prompt } = planCase(subject, this.engine);
+      const options = await calling.optionsFor(endpoint);
+      const { plan, prompt, counter } = planCase(subject, this.engine);
       const startedAtMs = calling.nowMs();
-      const result = await new Run(plan, prompt, options).finish();
+      const result = await new Run(plan, prompt, { ...options, tokenizer: counter.tokenizer }).finish();
       // Nor does a failure replace an earlier answer.
       if (result.status === 'stopped' || (result.error && this.isAnswered(key))) return;
       const run = { startedAtMs, endpoint, plan: recordOf(plan), citables: citablesOf(plan), result };

@@ -24,11 +24,24 @@ export interface Generator {
 const TOOL_CALL = '<tool_call>';
 const DEFAULT_SAMPLING = { temperature: 0.7, top_k: 20 };
 
-async function* chunksOf(body: string, promptIds: number[], model: string, generator: Generator, engine: Engine, signal: AbortSignal): AsyncGenerator<object> {
+async function* chunksOf(
+  body: string,
+  promptIds: number[],
+  model: string,
+  generator: Generator,
+  engine: Engine,
+  signal: AbortSignal,
+): AsyncGenerator<object> {
   const request = JSON.parse(body);
   const tokenizer = tokenizerFor(model, engine);
-  const limit = Math.min(request.max_completion_tokens ?? request.max_tokens ?? Infinity, generator.window - promptIds.length);
-  const sampling = { temperature: request.temperature ?? DEFAULT_SAMPLING.temperature, top_k: request.top_k > 0 ? request.top_k : DEFAULT_SAMPLING.top_k };
+  const limit = Math.min(
+    request.max_completion_tokens ?? request.max_tokens ?? Infinity,
+    generator.window - promptIds.length,
+  );
+  const sampling = {
+    temperature: request.temperature ?? DEFAULT_SAMPLING.temperature,
+    top_k: request.top_k > 0 ? request.top_k : DEFAULT_SAMPLING.top_k,
+  };
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   yield { prompt_token_ids: promptIds, system_fingerprint: generator.label };
 
@@ -59,7 +72,8 @@ export function sendToGenerator(model: string, generator: Generator, engine: Eng
         ? tokenizerFor(model, engine).tokenize(prompt)
         : planCase({ format: CASE_FORMAT, model, request: body }, engine).prompt,
     );
-    if (ids.length >= generator.window) throw new InputError('too_long_for_browser', { tokens: ids.length, limit: generator.window });
+    if (ids.length >= generator.window)
+      throw new InputError('too_long_for_browser', { tokens: ids.length, limit: generator.window });
     return eventStream(chunksOf(body, [...ids], model, generator, engine, signal));
   };
 }

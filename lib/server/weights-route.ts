@@ -16,7 +16,12 @@ export const weights: Handler = guarded(async ({ nextUrl: { searchParams }, sign
   const [device, file] = [DEVICES.find((name) => name === searchParams.get('device')), searchParams.get('file')];
   if (file === null) return Response.json(device ? await offerFor(id, device, folder, process.env) : { id });
   const onDisk = folder && path.join(/* turbopackIgnore: true */ folder, file);
-  if (!FILES.includes(file) || (onDisk && !existsSync(onDisk))) throw new InputError('unknown_path', { known: [...new Set(FILES)].join(', ') });
-  const body = onDisk ? (Readable.toWeb(createReadStream(onDisk)) as ReadableStream) : (await fromHub(id, file, process.env, signal)).body;
-  return new Response(body, { headers: { 'content-type': 'application/octet-stream', 'cache-control': 'no-store, no-transform' } });
+  if (!FILES.includes(file) || (onDisk && !existsSync(onDisk)))
+    throw new InputError('unknown_path', { known: [...new Set(FILES)].join(', ') });
+  const body = onDisk
+    ? (Readable.toWeb(createReadStream(onDisk)) as ReadableStream)
+    : (await fromHub(id, file, process.env, signal)).body;
+  return new Response(body, {
+    headers: { 'content-type': 'application/octet-stream', 'cache-control': 'no-store, no-transform' },
+  });
 });

@@ -7,7 +7,8 @@ import type { Environment } from './config';
 import { sizeOnHub } from './hub';
 import { modelsIn } from './model-folders';
 
-export const browserModelOf = (env: Environment): string => env.CONTEXT_INSPECTOR_BROWSER_MODEL?.trim() || DEFAULT_BROWSER_MODEL;
+export const browserModelOf = (env: Environment): string =>
+  env.CONTEXT_INSPECTOR_BROWSER_MODEL?.trim() || DEFAULT_BROWSER_MODEL;
 
 /** Undefined when the models folder does not have it. */
 export async function folderOf(id: string, env: Environment): Promise<string | undefined> {
@@ -15,9 +16,19 @@ export async function folderOf(id: string, env: Environment): Promise<string | u
   return (await modelsIn(folder)).includes(id) ? path.join(/* turbopackIgnore: true */ folder!, id) : undefined;
 }
 
-export async function offerFor(id: string, device: Device, folder: string | undefined, env: Environment): Promise<Offer> {
+export async function offerFor(
+  id: string,
+  device: Device,
+  folder: string | undefined,
+  env: Environment,
+): Promise<Offer> {
   const sizeOf = (name: string): Promise<number | undefined> =>
-    folder ? stat(path.join(/* turbopackIgnore: true */ folder, name)).then(({ size }) => size, () => undefined) : sizeOnHub(id, name, env);
+    folder
+      ? stat(path.join(/* turbopackIgnore: true */ folder, name)).then(
+          ({ size }) => size,
+          () => undefined,
+        )
+      : sizeOnHub(id, name, env);
   for (const precision of PRECISIONS[device]) {
     if ((await sizeOf(WEIGHT_FILES[precision])) === undefined) continue;
     const sized = await Promise.all(filesOf(precision).map(async (name) => ({ name, bytes: await sizeOf(name) })));

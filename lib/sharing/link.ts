@@ -9,7 +9,9 @@ export const MAX_LINK_CHARS = 30_000;
 
 /** Undefined when it would be too long. */
 export async function fragmentOf(json: string): Promise<string | undefined> {
-  const packed = await new Response(new Blob([json]).stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
+  const packed = await new Response(
+    new Blob([json]).stream().pipeThrough(new CompressionStream('deflate')),
+  ).arrayBuffer();
   if ((packed.byteLength * 4) / 3 > MAX_LINK_CHARS) return undefined;
   const base64 = btoa(String.fromCharCode(...new Uint8Array(packed)));
   return `${LINK_PREFIX}${LINK_FORMAT}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
@@ -18,7 +20,8 @@ export async function fragmentOf(json: string): Promise<string | undefined> {
 /** What a mail program wrapped it with or put after it is ignored. */
 export async function jsonOfFragment(fragment: string): Promise<string> {
   const [, format, data = ''] = /^#case=(\d+)\.([\w-]*)/.exec(fragment.replace(/\s|%(?:20|0[AD])/gi, '')) ?? [];
-  if (Number(format) > LINK_FORMAT) throw new InputError('newer_format', { format: Number(format), known: LINK_FORMAT });
+  if (Number(format) > LINK_FORMAT)
+    throw new InputError('newer_format', { format: Number(format), known: LINK_FORMAT });
   let size = 0;
   const bounded = new TransformStream<Uint8Array, Uint8Array>({
     transform: (chunk, controller) =>
@@ -35,6 +38,8 @@ export async function jsonOfFragment(fragment: string): Promise<string> {
     });
     return await new Response(pieces.pipeThrough(new DecompressionStream('deflate')).pipeThrough(bounded)).text();
   } catch {
-    throw size > LIMITS.documentBytes ? new InputError('too_large', { megabytes: LIMITS.documentBytes / 2 ** 20 }) : new InputError('broken_link');
+    throw size > LIMITS.documentBytes
+      ? new InputError('too_large', { megabytes: LIMITS.documentBytes / 2 ** 20 })
+      : new InputError('broken_link');
   }
 }

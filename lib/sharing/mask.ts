@@ -30,14 +30,36 @@ const PATTERNS: Record<Exclude<SecretKind, 'word'>, RegExp> = {
   phone:
     /(?<![\w+.-])(?:01[016789][ .-]?\d{3,4}[ .-]?\d{4}|0\d{1,2}[ .)-]\d{3,4}[ .-]\d{4}|\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){1,3}[ .-]?\d{4}|(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4})(?![\d-])/g,
 };
-const ASSIGNED_SECRET = new RegExp(String.raw`(${SECRET_NAME}\\?["']? ?[:=] ?\\?["']?)((?=[^\s"'\\]{0,200}\d)[^\s"'\\,;]{6,})`, 'gi');
+const ASSIGNED_SECRET = new RegExp(
+  String.raw`(${SECRET_NAME}\\?["']? ?[:=] ?\\?["']?)((?=[^\s"'\\]{0,200}\d)[^\s"'\\,;]{6,})`,
+  'gi',
+);
 const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
 /** These hold our own words, or digests, which a user's word must not break. */
-const STRUCTURAL = new Set(['kind', 'role', 'type', 'model', 'served_as', 'policies', 'thinking', 'now', 'layer', 'gaps', 'effective', 'expires', 'made_at', 'fetched_at']);
+const STRUCTURAL = new Set([
+  'kind',
+  'role',
+  'type',
+  'model',
+  'served_as',
+  'policies',
+  'thinking',
+  'now',
+  'layer',
+  'gaps',
+  'effective',
+  'expires',
+  'made_at',
+  'fetched_at',
+]);
 
 function passesLuhn(number: string): boolean {
   const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
-  return digits.reduce((sum, digit, index) => sum + (index % 2 ? ((2 * digit) % 10) + Math.floor(digit / 5) : digit), 0) % 10 === 0;
+  return (
+    digits.reduce((sum, digit, index) => sum + (index % 2 ? ((2 * digit) % 10) + Math.floor(digit / 5) : digit), 0) %
+      10 ===
+    0
+  );
 }
 
 export class Masker {
@@ -47,8 +69,11 @@ export class Masker {
 
   /** `words` are the user's own, such as names, which no pattern could find. */
   constructor(words: string[] = []) {
-    const spellings = words.flatMap((word) => [word.normalize('NFC'), word.normalize('NFD')]).sort((a, b) => b.length - a.length);
-    const whole = (word: string): string => `${/^\w/.test(word) ? '\\b' : ''}${escapeStringRegexp(word)}${/\w$/.test(word) ? '\\b' : ''}`;
+    const spellings = words
+      .flatMap((word) => [word.normalize('NFC'), word.normalize('NFD')])
+      .sort((a, b) => b.length - a.length);
+    const whole = (word: string): string =>
+      `${/^\w/.test(word) ? '\\b' : ''}${escapeStringRegexp(word)}${/\w$/.test(word) ? '\\b' : ''}`;
     this.words = words.length > 0 ? new RegExp(spellings.map(whole).join('|'), 'gi') : undefined;
   }
 
@@ -68,9 +93,15 @@ export class Masker {
   /** `name` is that of the field which holds it. */
   text(written: string, name = ''): string {
     if (IS_SECRET_NAME.test(name) && /^\S{6,}$/.test(written)) return this.maskOf('key', written);
-    const assigned = written.replace(ASSIGNED_SECRET, (_, label: string, value: string) => label + this.maskOf('key', value));
+    const assigned = written.replace(
+      ASSIGNED_SECRET,
+      (_, label: string, value: string) => label + this.maskOf('key', value),
+    );
     const masked = (Object.keys(PATTERNS) as (keyof typeof PATTERNS)[]).reduce(
-      (text, kind) => text.replace(PATTERNS[kind], (match) => (kind === 'card' && !passesLuhn(match) ? match : this.maskOf(kind, match))),
+      (text, kind) =>
+        text.replace(PATTERNS[kind], (match) =>
+          kind === 'card' && !passesLuhn(match) ? match : this.maskOf(kind, match),
+        ),
       assigned,
     );
     return this.words ? masked.replace(this.words, (match) => this.maskOf('word', match)) : masked;

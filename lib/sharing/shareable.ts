@@ -9,7 +9,10 @@ import { withHelperResult } from '../case/helper-results';
 import { loggedOutcome, otherOwnerOf, requestDigestOf } from '../case/logged';
 import type { Masker } from './mask';
 
-const namesOf = (block: Block): string[] => [block.id, ...(isKind(block, 'document') && block.document ? [block.document] : [])];
+const namesOf = (block: Block): string[] => [
+  block.id,
+  ...(isKind(block, 'document') && block.document ? [block.document] : []),
+];
 
 function withoutDenied(subject: AssembledCase, { denied }: Planned): AssembledCase {
   const blocks = permittedBlocks(subject.blocks, denied);
@@ -18,7 +21,9 @@ function withoutDenied(subject: AssembledCase, { denied }: Planned): AssembledCa
   return {
     ...subject,
     asker: subject.asker && { ...subject.asker, documents: only(subject.asker.documents) },
-    blocks: blocks.map((block) => (isKind(block, 'document') ? { ...block, supersedes: only(block.supersedes) } : block)),
+    blocks: blocks.map((block) =>
+      isKind(block, 'document') ? { ...block, supersedes: only(block.supersedes) } : block,
+    ),
   };
 }
 
@@ -38,13 +43,22 @@ function withMaskedBlocks(subject: AssembledCase, masker: Masker): AssembledCase
  * Only the answers that this plan uses go along, as others may have been made for another asker. They are stored under
  * their request and asker, both of which may have changed, so each is given again to the step that asks for it.
  */
-function withUsedAnswers(start: AssembledCase, original: AssembledCase, { plan }: Planned, engine: Engine, masker?: Masker): AssembledCase {
+function withUsedAnswers(
+  start: AssembledCase,
+  original: AssembledCase,
+  { plan }: Planned,
+  engine: Engine,
+  masker?: Masker,
+): AssembledCase {
   const unused = plan.helpers!.filter(({ output }) => output !== undefined);
-  for (let subject = start; ; ) {
+  for (let subject = start; ;) {
     const { calls, plan: now } = unused.length > 0 ? planCase(subject, engine) : { calls: [], plan };
     const waiting = now.helpers!.filter(({ output }) => output === undefined);
     const answerFor = (index: number): number =>
-      unused.findIndex(({ step, block }) => step === waiting[index]!.step && (block && (masker?.text(block) ?? block)) === waiting[index]!.block);
+      unused.findIndex(
+        ({ step, block }) =>
+          step === waiting[index]!.step && (block && (masker?.text(block) ?? block)) === waiting[index]!.block,
+      );
     const index = calls.findIndex((_, each) => answerFor(each) >= 0);
     if (index < 0) return subject;
     const [{ output = '', model = '' } = {}] = unused.splice(answerFor(index), 1);
@@ -64,7 +78,8 @@ function shareableRequest(subject: ImportedCase, masker?: Masker): ImportedCase 
   return { ...masked, logged: { ...masked.logged, usage: undefined, request_digest: requestDigestOf(masked.request) } };
 }
 
-export function shareable({ recorded_runs: _runs, ...subject }: Case, engine: Engine, masker?: Masker): Case {
+export function shareable(whole: Case, engine: Engine, masker?: Masker): Case {
+  const subject = { ...whole, recorded_runs: undefined } as Case;
   if (isImported(subject)) return shareableRequest(subject, masker);
   const planned = planCase(subject, engine);
   const text = engine.prompts.files.find((file) => referenceOf(file) === planned.plan.prompt)?.text;

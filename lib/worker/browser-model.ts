@@ -43,9 +43,11 @@ export class BrowserModel {
   constructor(private readonly desk: Desk) {}
 
   private async ask(query: Record<string, string>, signal?: AbortSignal): Promise<Response> {
-    const response = await fetch(`${this.desk.origin}/api/weights?${new URLSearchParams(query)}`, { signal }).catch(() => {
-      throw new InputError('app_unreachable');
-    });
+    const response = await fetch(`${this.desk.origin}/api/weights?${new URLSearchParams(query)}`, { signal }).catch(
+      () => {
+        throw new InputError('app_unreachable');
+      },
+    );
     if (!response.ok) throw await errorOf(response);
     return response;
   }
@@ -76,7 +78,9 @@ export class BrowserModel {
       try {
         for (const { name, bytes } of offer.files) {
           const { body } = await this.ask({ file: name }, signal);
-          const blob = await new Response(body?.pipeThrough(new TransformStream({ transform: count }))).blob().catch(() => undefined);
+          const blob = await new Response(body?.pipeThrough(new TransformStream({ transform: count })))
+            .blob()
+            .catch(() => undefined);
           if (blob?.size !== bytes) throw new InputError('download_broke', { file: name });
           blobs[name] = blob;
         }
@@ -130,7 +134,13 @@ export class BrowserModel {
     };
   }
 
-  private async *generate(runner: Remote<ModelRunner>, ids: number[], sampling: Sampling, endIds: number[], signal: AbortSignal): AsyncGenerator<{ id: number; isLast: boolean }> {
+  private async *generate(
+    runner: Remote<ModelRunner>,
+    ids: number[],
+    sampling: Sampling,
+    endIds: number[],
+    signal: AbortSignal,
+  ): AsyncGenerator<{ id: number; isLast: boolean }> {
     const { worker, turn } = this;
     let release!: () => void;
     this.turn = new Promise((resolve) => (release = resolve));
@@ -140,7 +150,7 @@ export class BrowserModel {
       await runner.reset();
       for (let read = READ_AT_ONCE; read < ids.length && !signal.aborted; read += READ_AT_ONCE)
         await runner.next(ids.slice(0, read), sampling).catch(this.failed);
-      for (let isLast = false; !isLast; ) {
+      for (let isLast = false; !isLast;) {
         signal.throwIfAborted();
         const id = await runner.next(ids, sampling).catch(this.failed);
         ids.push(id);

@@ -78,7 +78,8 @@ export class GoldenService {
 
   /** Text files are documents, unless they hold a table, as a spreadsheet's "Unicode text" does. */
   read(file: Blob, name: string, around: Surroundings, asDocuments: boolean): Promise<Outcome<Addition>> {
-    return this.desk.attempt(async ({ tokenizer }) => {
+    return this.desk.attempt(async (engine) => {
+      const { tokenizer } = engine;
       if (file.size > LIMITS.documentBytes) throw tooLarge({ file: name });
       const bytes = new Uint8Array(await file.arrayBuffer());
       if (
@@ -89,7 +90,7 @@ export class GoldenService {
         return { rows: [], unused: [], documents: readBlocks(name, bytes, (text) => tokenizer.count(text)) };
       const { items, unused } = await readSetFile(name, bytes, tokenizer);
       const whole = items.map((item) =>
-        'subject' in item ? { ...item, subject: completed(item.subject, around) } : item,
+        'subject' in item ? { ...item, subject: completed(item.subject, around, engine) } : item,
       );
       return { rows: rowsOf(whole, name.normalize('NFC')), unused, documents: [] };
     });
@@ -110,13 +111,14 @@ export class GoldenService {
   async plan(variants: Evaluation['variants'], repeats: number): Promise<void> {
     const own = ++this.latestPlanning;
     const { id: setId, set, answers } = this.open!;
-    const evaluation = new Evaluation(set, variants, await answers, await this.desk.engine, this.desk.finder);
+    const engine = await this.desk.engine;
+    const evaluation = new Evaluation(set, variants, await answers, engine, this.desk.finder);
     const unplanned: Unplanned[] = [];
     let pausedAtMs = performance.now();
     for (const [done, row] of set.rows.entries()) {
       if (own !== this.latestPlanning) return;
       try {
-        evaluation.add(row);
+        await engine.models.whenReady(() => evaluation.add(row));
       } catch (error) {
         const name = 'question' in row ? row.question.question : (row.subject.title ?? row.source);
         unplanned.push({
@@ -151,13 +153,13 @@ export class GoldenService {
         this.tell({ view: this.view(), progress });
       }, NEWS_INTERVAL_MS);
     };
-    const outcome = await this.desk.attempt((engine) =>
+    const outcome = await this.desk.attempt(() =>
       evaluation.run(calls, {
         signal,
         concurrency,
         onAnswer,
         nowMs: Date.now,
-        optionsFor: (endpoint) => this.desk.runOptions(engine, endpoint, signal),
+        optionsFor: (endpoint) => this.desk.calling(endpoint, signal),
         servedName: (endpoint, plan, sent) =>
           disagreementWith(statuses.find(({ name }) => name === endpoint)?.models ?? [], plan, sent)?.name,
       }),

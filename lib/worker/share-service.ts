@@ -39,7 +39,9 @@ export function share(desk: Desk, subject: Case, { masks, words, runs }: ShareCh
       const said = [answer.text, thinking.text, ...toolCalls.map((call) => call.function.arguments)].join('\n');
       return !masks || new Masker(words).text(said) === said;
     };
-    const taken = runs.filter((run) => run.result.status === 'done' && run.plan.digest === after.plan.digest && isClean(run));
+    const taken = runs.filter(
+      (run) => run.result.status === 'done' && run.plan.digest === after.plan.digest && isClean(run),
+    );
     const whole = { ...shared, recorded_runs: taken.length > 0 ? taken.map((run) => ({ ...run })) : undefined };
     const blocks: Share['blocks'] = {};
     for (const { layer } of after.plan.decisions) if (layer) blocks[layer] = (blocks[layer] ?? 0) + 1;
@@ -58,6 +60,8 @@ export function share(desk: Desk, subject: Case, { masks, words, runs }: ShareCh
 /** The case of a link, as the text of a file. */
 export function sharedText(desk: Desk, fragment: string): Promise<Outcome<string>> {
   return desk.attempt(async (engine) =>
-    withCase({ text: await jsonOfFragment(fragment), line: 1 }, (subject) => JSON.stringify(withOwnPrompt(subject, engine))),
+    withCase({ text: await jsonOfFragment(fragment), line: 1 }, (subject) =>
+      JSON.stringify(withOwnPrompt(subject, engine)),
+    ),
   );
 }

@@ -14,10 +14,17 @@ export function lessonAt(desk: Desk, id: string, step: number): Promise<Outcome<
     const written = withCase({ text: await response.text(), line: 1 }, (subject) => subject);
     const help = async (subject: Case): Promise<Case> => {
       const { send } = await desk.replays.player(true);
-      return (await runHelperSteps(subject, { engine, send, signal: new AbortController().signal, models: async () => [] })).subject;
+      return (
+        await runHelperSteps(subject, { engine, send, signal: new AbortController().signal, models: async () => [] })
+      ).subject;
     };
     let index = 0;
-    for await (const subject of statesOf(LESSONS.find((lesson) => lesson.id === id)!, written, help)) if (index++ === step) return subject;
+    for await (const subject of statesOf(
+      LESSONS.find((lesson) => lesson.id === id)!,
+      written,
+      help,
+    ))
+      if (index++ === step) return subject;
     throw new InputError('empty_input');
   });
 }

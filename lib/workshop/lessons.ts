@@ -11,8 +11,6 @@ import { CATALOGUE } from './catalogue';
 export interface Scene {
   subject: AssembledCase;
   plan: Plan;
-  /** What the model would see. */
-  text: string;
   denied: number;
   /** The finished runs of this case, oldest first. */
   runs: RecordedRun[];
@@ -39,7 +37,8 @@ export interface Lesson {
 
 const HANGUL = /[가-힣]/g;
 const syllablesIn = (text: string): number => text.normalize('NFC').match(HANGUL)?.length ?? 0;
-const decisionOn = ({ plan }: Scene, id: string): Decision | undefined => plan.decisions.find((decision) => decision.id === id);
+const decisionOn = ({ plan }: Scene, id: string): Decision | undefined =>
+  plan.decisions.find((decision) => decision.id === id);
 const isIn = (scene: Scene, id: string): boolean => decisionOn(scene, id)?.outcome === 'kept';
 const tokensOf = (scene: Scene, id: string): number => decisionOn(scene, id)?.tokens ?? 0;
 const toolsOf = ({ plan }: Scene): Decision[] => plan.decisions.filter(({ layer }) => layer === 'tools');
@@ -70,7 +69,13 @@ export const LESSONS: Lesson[] = [
     }),
     steps: [
       { id: 'look', tab: 'tokens', block: 'korean' },
-      { id: 'type', tab: 'tokens', block: ':question', task: setting('question', '회사가 책값을 내 주나요?'), isDone: ({ subject }) => syllablesIn(subject.question) >= 5 },
+      {
+        id: 'type',
+        tab: 'tokens',
+        block: ':question',
+        task: setting('question', '회사가 책값을 내 주나요?'),
+        isDone: ({ subject }) => syllablesIn(subject.question) >= 5,
+      },
       { id: 'run', tab: 'tokens', task: 'run' },
     ],
   },
@@ -124,7 +129,10 @@ export const LESSONS: Lesson[] = [
         id: 'pin',
         tab: 'tokens',
         block: 'correction',
-        task: (subject) => ({ ...subject, blocks: subject.blocks.map((block) => (block.id === 'correction' ? { ...block, required: true } : block)) }),
+        task: (subject) => ({
+          ...subject,
+          blocks: subject.blocks.map((block) => (block.id === 'correction' ? { ...block, required: true } : block)),
+        }),
         isDone: (scene) => !!decisionOn(scene, 'correction')?.required && isIn(scene, 'correction'),
       },
       { id: 'after', tab: 'tokens', task: 'run' },
@@ -135,7 +143,12 @@ export const LESSONS: Lesson[] = [
     figures: ({ subject, denied }) => ({ user: subject.asker?.user ?? '', blocks: subject.blocks.length, denied }),
     steps: [
       { id: 'before', tab: 'tokens', task: 'run' },
-      { id: 'switch', tab: 'tokens', task: setting('asker.user', 'u-52'), isDone: (scene) => isIn(scene, 'trip-to-osaka') },
+      {
+        id: 'switch',
+        tab: 'tokens',
+        task: setting('asker.user', 'u-52'),
+        isDone: (scene) => isIn(scene, 'trip-to-osaka'),
+      },
       { id: 'after', tab: 'tokens', task: 'run' },
     ],
   },
@@ -177,7 +190,11 @@ export const LESSONS: Lesson[] = [
   },
   {
     id: 'thinking',
-    figures: (scene) => ({ reserve: scene.plan.thinking_reserve, ...runFigures(scene, false), ...runFigures(scene, true) }),
+    figures: (scene) => ({
+      reserve: scene.plan.thinking_reserve,
+      ...runFigures(scene, false),
+      ...runFigures(scene, true),
+    }),
     steps: [
       { id: 'before', tab: 'tokens', task: 'run' },
       { id: 'switch', tab: 'budget', task: setting('thinking', true), isDone: ({ plan }) => plan.thinking },
@@ -189,8 +206,18 @@ export const LESSONS: Lesson[] = [
     figures: ({ plan }) => ({ tokens: plan.input_tokens + plan.output_reserve }),
     steps: [
       { id: 'look', tab: 'capacity' },
-      { id: 'lengthen', tab: 'budget', task: setting('budget.response_reserve', 16_384), isDone: ({ plan }) => plan.output_reserve >= 8000 },
-      { id: 'shrink', tab: 'capacity', task: setting('model', 'Qwen/Qwen3-4B'), isDone: ({ plan }) => /-(?:0\.6|1\.7|4)B/.test(plan.model) },
+      {
+        id: 'lengthen',
+        tab: 'budget',
+        task: setting('budget.response_reserve', 16_384),
+        isDone: ({ plan }) => plan.output_reserve >= 8000,
+      },
+      {
+        id: 'shrink',
+        tab: 'capacity',
+        task: setting('model', 'Qwen/Qwen3-4B'),
+        isDone: ({ plan }) => /-(?:0\.6|1\.7|4)B/.test(plan.model),
+      },
     ],
   },
 ];
