@@ -29,14 +29,14 @@ export default function CurveChart({ points, capacity }: { points: CurvePoint[];
   }));
   const [shortest, longest] = [points[0]!.tokens, Math.max(points.at(-1)!.tokens, tokens)];
   const most = 2 ** Math.ceil(Math.log2(points[0]!.high + 1));
-  const isOnTheLeft = Math.log(tokens / shortest) < 0.6 * Math.log(longest / shortest);
+  const along = Math.log(tokens / shortest) / Math.log(longest / shortest);
   return (
     <ComposedChart
       responsive
       title={t('capacity.curve.title')}
       data={data}
       style={{ position: 'absolute', inset: 0, width: '100%', height: '100%' }}
-      margin={{ top: 8, right: 24, bottom: 8 }}
+      margin={{ top: 22, right: 24, bottom: 8 }}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
       <XAxis
@@ -87,10 +87,11 @@ export default function CurveChart({ points, capacity }: { points: CurvePoint[];
         strokeDasharray="3 3"
         label={{
           value: t('capacity.curve.marker', { atOnce: atOnceText(t, capacity) }),
-          position: isOnTheLeft ? 'insideTopLeft' : 'insideTopRight',
+          position: 'top',
           fill: 'var(--color-ink)',
           fontSize: 12,
           fontWeight: 600,
+          textAnchor: along < 0.15 ? 'start' : along > 0.85 ? 'end' : 'middle',
         }}
       />
       {!!whole?.estimate && (

@@ -7,6 +7,7 @@ import { atOnceText, longestAllowed } from '@/lib/wording/capacity-rows';
 import type { Sizing } from '../capacity/sizing';
 import { CUSTOM_GPU, setHardware } from '../state/hardware-store';
 import { Badge, type Tone } from '../ui/badge';
+import { Button } from '../ui/button';
 import { Panel } from '../ui/panel';
 
 const TONES: Record<Verdict, Tone> = {
@@ -49,6 +50,7 @@ export function GpuTable({
           {rows.map(({ gpu, capacity }) => {
             const isChosen = gpu.name === setup.gpu.name;
             const hasRoom = capacity.verdict !== 'no_room';
+            const longest = Math.min(capacity.longest_context!.low, limit);
             return (
               <tr
                 key={gpu.name}
@@ -70,16 +72,19 @@ export function GpuTable({
                   <Badge tone={TONES[capacity.verdict]}>{t(`capacity.gpus.verdicts.${capacity.verdict}`)}</Badge>
                 </td>
                 <td>{hasRoom ? atOnceText(t, capacity) : t('capacity.gpus.none')}</td>
-                <td>
-                  {hasRoom ? format.number(Math.min(capacity.longest_context!.low, limit)) : t('capacity.gpus.none')}
-                </td>
+                <td>{longest > 0 ? format.number(longest) : t('capacity.gpus.none')}</td>
               </tr>
             );
           })}
         </tbody>
       </table>
-      <p className="border-t px-3 py-2 text-xs text-muted">
+      <p className="flex items-start gap-3 border-t px-3 py-2 text-xs text-muted">
         {t('capacity.gpus.estimates', { isMeasured: String(chosen.kv_method === 'logged') })}
+        {gpus.length === GPUS.length && (
+          <Button small className="ml-auto text-ink" onClick={() => setHardware({ gpu: CUSTOM_GPU })}>
+            {t('capacity.setup.custom')}
+          </Button>
+        )}
       </p>
     </Panel>
   );

@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { findSizedModel, isSized, type NamedModel } from '@/lib/capacity/known-models';
 import { readingSchema } from '@/lib/capacity/reading';
-import { readStartupLog } from '@/lib/capacity/startup-log';
+import { isStartupLog, readStartupLog } from '@/lib/capacity/startup-log';
 import { shortName } from '@/lib/case/models';
 import { problemText } from '@/lib/wording/sentences';
 import { MethodBadge } from '../capacity/method-badge';
@@ -39,6 +39,19 @@ export function MeasurePanel({ model, isMeasured, disagrees }: MeasurePanelProps
     setTyped('');
     void attempt(async () => takeLog(file ? await textOfFile(file) : text), file?.name);
   };
+  // Anywhere else on the page, the shell would open a pasted log as a case. The window hears of it first.
+  const onPaste = useEffectEvent((event: ClipboardEvent): void => {
+    const { clipboardData: data, target } = event;
+    const isInDialog = target instanceof Element && target.closest('[role=dialog]');
+    if (!data || isInDialog || !isStartupLog(data.getData('text/plain'))) return;
+    event.stopPropagation();
+    takeTransfer(event, data);
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    window.addEventListener('paste', (event) => onPaste(event), { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
   const server = useMutation({
     mutationFn: () =>
       attempt(async () => {

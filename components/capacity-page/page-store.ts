@@ -54,7 +54,8 @@ export function adoptReading(reading: Reading, shown: NamedModel): void {
   if (!isSized(model)) throw new InputError('needs_config', { model: model.id });
   const gpu = gpuOfReading(reading, CUSTOM_GPU);
   const settings = settingsOf({
-    ...base,
+    // A log with the engine's configuration leaves out only what is at its default.
+    ...(reading.tp === undefined && base),
     ...(reading.model !== undefined && { weightType: weightTypeIn(reading.model) }),
     ...statedSettings(reading, model.architecture),
     gpu: gpu?.name ?? base.gpu,

@@ -80,8 +80,8 @@ test('every architecture on record is found by its name, with the figures on rec
 test('the GPUs are those on record', () => {
   const gpus = data('gpus');
   expect(gpus).toHaveLength(GPUS.length);
-  for (const gpu of gpus)
-    expect(findGpu(gpu.gpu).memoryGib).toBeCloseTo(gpu.vllm_total_gib ?? gpu.smi_total_mib / 1024 - 0.6, 1);
+  for (const { gpu, vllm_total_gib: seen, smi_total_mib: total } of gpus)
+    expect(Math.abs(findGpu(gpu).memoryGib - (seen ?? total / 1024 - 0.6)), gpu).toBeLessThan(seen ? 0.01 : 0.2);
 });
 
 const withPool = logs.filter((log) => log.available_kv_gib);

@@ -5,7 +5,7 @@ export interface Gpu {
 }
 
 /**
- * From public vLLM logs. For the RTX A6000, A100 80GB, H20 and B300 only nvidia-smi's total was found; those are 0.6 GiB
+ * From public vLLM logs. For the RTX A6000, H20 and B300 only nvidia-smi's total was found; those are 0.6 GiB
  * less than it, the usual gap on the other cards.
  */
 export const GPUS: Gpu[] = [
@@ -18,7 +18,7 @@ export const GPUS: Gpu[] = [
   { name: 'L40S', memoryGib: 44.39 },
   { name: 'RTX A6000', memoryGib: 47.39 },
   { name: 'H100 80GB', memoryGib: 79.19 },
-  { name: 'A100 80GB', memoryGib: 79.4 },
+  { name: 'A100 80GB', memoryGib: 79.25 },
   { name: 'RTX PRO 6000', memoryGib: 94.97 },
   { name: 'H20', memoryGib: 94.98 },
   { name: 'H200', memoryGib: 139.81 },

@@ -3,6 +3,7 @@ import type { WeightType } from '../case/architecture';
 import { InputError } from '../case/input-error';
 import { readMetrics, CACHE_METRIC } from './metrics';
 import { hasPool, kvBytesOf, readingSchema, type Reading } from './reading';
+import { GIB } from './setup';
 
 /** With its escape character, or with what a terminal, journal or JSON log leaves in its place. */
 const COLOUR = /(?:\p{Cc}|␛|\^\[|\\u001b|\\x1b|\\033|#033)?\[\d{1,2}(?:;\d{1,3}){0,5}m/gu;
@@ -60,6 +61,11 @@ function weightTypeOf(method: string | undefined): WeightType | undefined {
   return /fp4|awq|gptq|wna16|bitsandbytes/.test(method) ? 'int4' : /fp8/.test(method) ? 'fp8' : undefined;
 }
 
+/** JSON is left alone, since a request may quote a log. */
+export const isStartupLog = (text: string): boolean =>
+  !/^\s*(\{|\[\s*\{)/.test(text) &&
+  /Available KV cache memory|KV cache size:|# GPU blocks:|cache_config_info\{/.test(text);
+
 export function readStartupLog(pasted: string): Reading {
   if (pasted.trim() === '') throw new InputError('empty_input');
   // Terminals and documents wrap long lines, so every run of white space is read as one space.
@@ -70,14 +76,17 @@ export function readStartupLog(pasted: string): Reading {
   const least = (...patterns: string[]): number | undefined => numbersIn(text, ...patterns).sort((a, b) => a - b)[0];
   const setting = (name: string): number => Number(settingIn(text, name));
 
-  const kvGib = least(
-    'Available KV cache memory: # ?GiB',
-    String.raw`available KV cache memory \(# ?GiB`,
-    'reserved for KV Cache is # ?GiB',
-    'reserved # ?GiB memory for KV Cache',
-    'kv cache memory in use is # ?GiB',
-    'kv_cache_size=# ?GiB',
-  );
+  const kvBytesInUse = least('kv cache memory in use is # bytes');
+  const kvGib =
+    least(
+      'Available KV cache memory: # ?GiB',
+      String.raw`available KV cache memory \(# ?GiB`,
+      'reserved for KV Cache is # ?GiB',
+      'reserved # ?GiB memory for KV Cache',
+      'kv cache memory in use is # ?GiB',
+      'kv_cache_size=# ?GiB',
+    ) ??
+    (kvBytesInUse && kvBytesInUse / GIB);
   if ((kvGib !== undefined && kvGib <= 0) || text.includes('No available memory for the cache blocks'))
     throw new InputError('log_has_no_room');
   const prefixCaching = settingIn(text, 'enable_prefix_caching');
@@ -101,7 +110,13 @@ export function readStartupLog(pasted: string): Reading {
       (setting('max_seq_len') || setting('max_model_len')),
     maxBatchedTokens: setting('max_num_batched_tokens'),
     maxSequences: setting('max_num_seqs'),
-    blockSize: last('Setting attention block size to # tokens', 'kv cache block size to #') ?? setting('block_size'),
+    // A bare `block_size=` may be the file reader's.
+    blockSize: last(
+      'Setting attention block size to # tokens',
+      'kv cache block size to #',
+      "'block_size': #",
+      '--block-size[ =]#',
+    ),
     kvBytes: kvBytesOf(settingIn(text, 'kv_cache_dtype')),
     weightType: weightTypeOf(settingIn(text, 'quantization')),
     // vLLM's advice names other values of the flag, so the flag itself is the last resort.

@@ -41,6 +41,9 @@ export function capacityNotes(t: Translate, capacity: Capacity, { gpu, window }:
     return [{ tone: 'bad', text: t('capacity.tooLong', { needed, pool: pool.high }) }];
   }
   const notes: CapacityNote[] = [];
+  const held = pool.estimate + capacity.weights_gib;
+  if (gpu && capacity.kv_method === 'logged' && held > gpu.memoryGib)
+    notes.push({ tone: 'warn', text: t('capacity.otherHardware', { gib: held, gpu: gpu.name }) });
   if (verdict === 'unsure') notes.push({ tone: 'warn', text: t('capacity.unsure') });
   else if (window !== undefined && longest.low < window) {
     const isSure = longest.high < window;
