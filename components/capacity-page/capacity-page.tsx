@@ -4,18 +4,20 @@ import { useMemo, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { capacityOf } from '@/lib/capacity/capacity';
 import { GPUS } from '@/lib/capacity/gpus';
-import { isSized } from '@/lib/capacity/known-models';
+import { isSized, type NamedModel } from '@/lib/capacity/known-models';
 import { requestTokens } from '@/lib/capacity/request-share';
 import { isImported } from '@/lib/case/case';
 import { problemOf, type Problem } from '@/lib/case/input-error';
+import { requireModel } from '@/lib/case/models';
 import { causeText } from '@/lib/wording/sentences';
+import { unsizedText } from '@/lib/wording/capacity-notes';
 import type { Inspection } from '@/lib/worker/inspection';
 import { GpuMemory } from '../capacity/gpu-memory';
 import type { Sizing } from '../capacity/sizing';
 import { CaseMenu } from '../library/case-menu';
 import { useCase } from '../state/case-store';
 import { CUSTOM_GPU, useHardware } from '../state/hardware-store';
-import { resolveSetup, useCaseModel } from '../state/use-capacity';
+import { resolveSetup } from '../state/use-capacity';
 import { Callout } from '../ui/badge';
 import { Panel } from '../ui/panel';
 import { WindowBar } from '../window-bar/window-bar';
@@ -64,7 +66,7 @@ function Body({ inspection }: { inspection: Inspection }): ReactNode {
   const t = useTranslations();
   const { plan } = inspection;
   const hardware = useHardware();
-  const own = useCaseModel(plan);
+  const own: NamedModel = requireModel(plan.model);
   const model = usePage((state) => state.model) ?? own;
   const customName = t('capacity.customGpu');
 
@@ -115,7 +117,7 @@ function Body({ inspection }: { inspection: Inspection }): ReactNode {
         ) : (
           <Callout role="alert" tone={problem ? 'bad' : 'warn'} className="col-span-full p-4!">
             {problem && <h2 className="text-base font-semibold">{t('capacity.summary.impossible')}</h2>}
-            {problem ? causeText(t, problem) : t('capacity.needsConfig', { model: model.id })}
+            {problem ? causeText(t, problem) : unsizedText(t, model)}
           </Callout>
         )}
       </div>

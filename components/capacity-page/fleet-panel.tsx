@@ -45,8 +45,8 @@ export function FleetPanel({ sizing: { model, setup, capacity }, gpus, plan, own
     (fleet, index) => showsAll || index < SHOWN_AT_FIRST || fleet.setup.gpu.name === setup.gpu.name,
   );
   const chosen = shown.find((fleet) => fleet.setup.gpu.name === chosenGpu) ?? shown[0];
-  const command =
-    chosen && serveCommand(model, chosen.setup, findModel(model.id)?.id === own.id ? caseFlags(plan) : []);
+  const isCaseModel = model.id === own.id || findModel(model.id)?.id === own.id;
+  const command = chosen && serveCommand(model, chosen.setup, isCaseModel ? caseFlags(plan) : []);
   return (
     <Panel title={t('capacity.fleet.title')} className="flex-1 basis-auto">
       <div className="space-y-3 p-3">

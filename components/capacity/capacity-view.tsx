@@ -6,6 +6,7 @@ import { GPUS } from '@/lib/capacity/gpus';
 import { isSized } from '@/lib/capacity/known-models';
 import { isValidTp, TP_SIZES } from '@/lib/capacity/setup';
 import type { Plan } from '@/lib/case/plan';
+import { unsizedText } from '@/lib/wording/capacity-notes';
 import { CUSTOM_GPU, setHardware, useHardware } from '../state/hardware-store';
 import { useCapacity } from '../state/use-capacity';
 import { Callout } from '../ui/badge';
@@ -15,17 +16,17 @@ import type { Sizing } from './sizing';
 import { CountedAs, Notes, Working } from './working';
 
 export function CapacityView({ plan }: { plan: Plan }): ReactNode {
-  const t = useTranslations('capacity');
+  const t = useTranslations();
   const { capacity, model, setup } = useCapacity(plan);
   return (
     <div className="min-h-0 flex-1 space-y-4 overflow-y-auto p-4">
       {isSized(model) && capacity.verdict !== 'unsized' ? (
         <Figures sizing={{ capacity, model, setup }} plan={plan} />
       ) : (
-        <Callout tone="warn">{t('needsConfig', { model: model.id })}</Callout>
+        <Callout tone="warn">{unsizedText(t, model)}</Callout>
       )}
       <Link href="/capacity" prefetch={false} className="inline-flex items-center text-focus hover:underline">
-        {t('openPage')}
+        {t('capacity.openPage')}
         <ChevronRight className="size-3.5" />
       </Link>
     </div>

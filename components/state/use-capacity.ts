@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { useTranslations } from 'use-intl';
 import { capacityOf, type Capacity } from '@/lib/capacity/capacity';
 import { findGpu, type Gpu } from '@/lib/capacity/gpus';
-import { findSizedModel, type NamedModel } from '@/lib/capacity/known-models';
+import type { NamedModel } from '@/lib/capacity/known-models';
 import { withReading } from '@/lib/capacity/reading';
 import { requestTokens } from '@/lib/capacity/request-share';
 import { isValidTp, TP_SIZES, type Setup } from '@/lib/capacity/setup';
@@ -51,15 +51,6 @@ export function resolveSetup(
   return { setup: { ...setup, ...measured.setup, gpu }, isMeasured, disagrees: measured.disagrees };
 }
 
-/** A model that came with no config.json may still be one whose architecture is built in. */
-export function useCaseModel(plan: Plan): NamedModel {
-  const model: NamedModel = requireModel(plan.model);
-  return useMemo(
-    () => (model.architecture ? model : { ...model, architecture: findSizedModel(model.id)?.architecture }),
-    [model],
-  );
-}
-
 /** For a model with no config.json. Show none of its figures: test `model.architecture` first. */
 const UNSIZED = { request_gib: NaN, kv_gib: null, whole_requests: null, verdict: 'unsized' } as const;
 
@@ -71,7 +62,7 @@ export function useCapacity(plan: Plan): {
 } {
   const customName = useTranslations('capacity')('customGpu');
   const hardware = useHardware();
-  const model = useCaseModel(plan);
+  const model: NamedModel = requireModel(plan.model);
   const { window } = plan;
   const tokens = requestTokens(plan);
   return useMemo(() => {

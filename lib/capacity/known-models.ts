@@ -1,6 +1,6 @@
 // Models that can be sized with no download. The figures are those of their config.json files.
 import { architectureOf, type Architecture, type WeightType } from '../case/architecture';
-import { InputError } from '../case/input-error';
+import { InputError, type Problem } from '../case/input-error';
 import { parseJson, toPlain } from '../case/json';
 import { findModel, MODELS, shortName } from '../case/models';
 
@@ -9,6 +9,8 @@ export interface NamedModel {
   id: string;
   window?: number;
   architecture?: Architecture;
+  /** Why its config.json, if it has one, is not usable. */
+  architectureProblem?: Problem;
 }
 
 export interface SizedModel extends NamedModel {

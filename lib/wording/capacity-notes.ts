@@ -1,8 +1,10 @@
 import type { Fleet } from '../capacity/alternatives';
 import type { Capacity } from '../capacity/capacity';
+import type { NamedModel } from '../capacity/known-models';
 import type { PrefixGain } from '../capacity/request-share';
 import type { Setup } from '../capacity/setup';
 import type { Translate } from './catalogue';
+import { causeText } from './sentences';
 
 export interface CapacityNote {
   tone: 'bad' | 'warn' | 'neutral';
@@ -17,6 +19,9 @@ export const hardwareText = (
 
 export const splitText = (t: Translate, { copies, setup: { tp, pp } }: Fleet): string =>
   t('capacity.fleet.split', { copies, tp, pp });
+
+export const unsizedText = (t: Translate, { id, architectureProblem }: NamedModel): string =>
+  architectureProblem ? causeText(t, architectureProblem) : t('capacity.needsConfig', { model: id });
 
 export function prefixText(t: Translate, gain: PrefixGain, capacity: Capacity): string {
   if (!capacity.prefix_caching) return t('capacity.prefix.off');
