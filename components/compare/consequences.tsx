@@ -25,7 +25,7 @@ export function Consequences({ compared, children }: { compared: SideBySide; chi
     after: after.capacity.request_gib,
     atOnceBefore: atOnceText(t, before.capacity),
     atOnceAfter: atOnceText(t, after.capacity),
-    tp: after.setup.tp,
+    tp: after.setup.tp * after.setup.pp,
     gpu: after.setup.gpu.name,
   });
   const widest = Math.max(extentOf(a.plan), extentOf(b.plan));
@@ -45,7 +45,9 @@ export function Consequences({ compared, children }: { compared: SideBySide; chi
           {comparisonSentences(t, compared).map((sentence) => (
             <li key={sentence}>{sentence}</li>
           ))}
-          {before.capacity.request_gib !== after.capacity.request_gib && <li>{memory}</li>}
+          {before.model.architecture &&
+            after.model.architecture &&
+            before.capacity.request_gib !== after.capacity.request_gib && <li>{memory}</li>}
           {comparison.token_delta !== 0 && (
             <li>
               {inputCostSentence(t, { a: a.plan.input_tokens, b: b.plan.input_tokens }, rates)} <RatesButton />

@@ -38,7 +38,7 @@ export function Baseline({ plan, stuffed }: { plan: Plan; stuffed: Plan }): Reac
 
 function Side({ label, plan, scale }: { label: string; plan: Plan; scale: number }): ReactNode {
   const t = useTranslations();
-  const { capacity } = useCapacity(plan);
+  const { capacity, model } = useCapacity(plan);
   const room = Math.max(0, inputRoom(plan));
   const excess = plan.input_tokens - room;
   return (
@@ -47,11 +47,13 @@ function Side({ label, plan, scale }: { label: string; plan: Plan; scale: number
         <span className="font-semibold">{label}</span>
         {excess > 0 && <Badge tone="bad">{t('window.over', { excess })}</Badge>}
         <span className="ml-auto text-xs text-muted">
-          {t('whatIf.figures', {
-            tokens: plan.input_tokens,
-            gib: capacity.request_gib,
-            atOnce: atOnceText(t, capacity),
-          })}
+          {model.architecture
+            ? t('whatIf.figures', {
+                tokens: plan.input_tokens,
+                gib: capacity.request_gib,
+                atOnce: atOnceText(t, capacity),
+              })
+            : t('capacity.tokens', { value: plan.input_tokens })}
         </span>
       </p>
       <div className="relative">

@@ -12,9 +12,15 @@ const b = (chunks: ReactNode): ReactNode => <b className="font-semibold text-ink
 
 export function Totals({ plan }: { plan: Plan }): ReactNode {
   const t = useTranslations();
-  const { capacity, setup } = useCapacity(plan);
+  const { capacity, model, setup } = useCapacity(plan);
   const { count_method: method, status } = plan;
-  const memory = { b, gib: capacity.request_gib, tp: setup.tp, gpu: setup.gpu.name, atOnce: atOnceText(t, capacity) };
+  const memory = {
+    b,
+    gib: capacity.request_gib,
+    tp: setup.tp * setup.pp,
+    gpu: setup.gpu.name,
+    atOnce: atOnceText(t, capacity),
+  };
   return (
     <div className="flex min-h-6 flex-wrap items-center gap-x-2">
       <span data-testid="totals">{t.rich('window.sum', { ...sumTerms(plan), b })}</span>
@@ -39,7 +45,11 @@ export function Totals({ plan }: { plan: Plan }): ReactNode {
         onClick={() => showTab('capacity')}
         className="ml-auto flex items-center rounded text-muted hover:underline"
       >
-        <span>{t.rich(capacity.kv_gib?.high ? 'window.memory' : 'window.memoryNoRoom', memory)}</span>
+        <span>
+          {model.architecture
+            ? t.rich(capacity.kv_gib?.high ? 'window.memory' : 'window.memoryNoRoom', memory)
+            : t('capacity.needsConfigShort')}
+        </span>
         <ChevronRight className="size-3.5" />
       </button>
     </div>
