@@ -12,6 +12,8 @@ export function licenceTexts(packages) {
   // A Set's loop also visits what is added during it.
   for (const folder of folders) {
     for (const name of Object.keys(packages[folder]?.dependencies ?? {})) {
+      // Of transformers.js, only the tokenizers are bundled.
+      if (folder.endsWith('@huggingface/transformers') && !name.startsWith('@huggingface/')) continue;
       const nested = `${folder}/node_modules/${name}`;
       if (nested in packages || `node_modules/${name}` in packages)
         folders.add(nested in packages ? nested : `node_modules/${name}`);

@@ -16,7 +16,7 @@ import { toolsFor, type Tools } from './tools';
 export interface LoadedModel {
   facts: Pick<Model, 'id' | 'window' | 'yarnWindows' | 'architecture' | 'architectureProblem' | 'isLoaded'>;
   tools: Tools;
-  /** Where servers differ in how they build this tokenizer, the other way. */
+  /** The tokenizer as its file has it, where transformers 5 builds it otherwise. */
   otherTokenizer?: Tokenizer;
   tokenizedBy: 'built_in' | 'wasm' | 'transformers';
   templates: { usual?: string; withTools?: string };
@@ -94,8 +94,7 @@ export async function readModel(id: string, files: ModelFiles, builtIn: Tools): 
   const specialTokens = specialTokensIn({ ...read(files, 'special_tokens_map.json', objectSchema), ...settings });
 
   const asWritten = withConfig(read(files, 'tokenizer.json', definitionSchema), settings);
-  const rebuilt = asRebuilt(asWritten, settings);
-  const [definition, other] = rebuilt && !keepsTokenizerFile(config) ? [rebuilt, asWritten] : [asWritten, rebuilt];
+  const rebuilt = keepsTokenizerFile(config) ? undefined : asRebuilt(asWritten, settings);
 
   const notices: Notice[] = [];
   if (!window) notices.push({ code: 'window_unstated', severity: 'warning', params: { window: STAND_IN_WINDOW } });
@@ -110,8 +109,8 @@ export async function readModel(id: string, files: ModelFiles, builtIn: Tools): 
       yarnWindows: [],
       ...architectureIn(hasConfig ? config : undefined),
     },
-    ...(await tokenizerOf(definition, builtIn)),
-    otherTokenizer: other && (await tokenizerOf(other, builtIn)).tools.tokenizer,
+    ...(await tokenizerOf(rebuilt ?? asWritten, builtIn)),
+    otherTokenizer: rebuilt && (await tokenizerOf(asWritten, builtIn)).tools.tokenizer,
     templates,
     specialTokens,
     hasVision: hasConfig ? isRecord(config.vision_config) : undefined,

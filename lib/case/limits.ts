@@ -12,6 +12,8 @@ export const LIMITS = {
   templateChars: 500_000,
   /** A template gets the least for any request, and more for a long one. Ten million take under a second. */
   templateSteps: { least: 2_000_000, most: 100_000_000 },
+  /** Twice what the largest request weighs. */
+  templateValueWeight: 4_000_000,
   templateRepeat: 1_000_000,
   imagePixels: 100_000_000,
 } as const;

@@ -29,6 +29,8 @@ export interface Message {
   toolCalls?: ToolCall[];
   toolCallId?: string;
   name?: string;
+  /** Made of several, whereupon its content is one string for any template. */
+  isMerged?: boolean;
   /** A request's content, unless that was one string. */
   parts?: (string | Medium)[];
 }

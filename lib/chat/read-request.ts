@@ -115,7 +115,7 @@ function mergeDeveloperMessages(messages: Message[]): Message[] {
   const texts = instructions.map(({ content }) => content as Piece).filter(({ text }) => text);
   const content = texts.map((text, index) => [framing(index > 0 ? '\n\n' : ''), text]);
   return [
-    { role: 'system', content, source: instructions[0]!.source },
+    { role: 'system', content, source: instructions[0]!.source, isMerged: true },
     ...messages.filter(({ source }) => source.layer !== 'system'),
   ];
 }

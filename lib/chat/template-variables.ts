@@ -56,16 +56,17 @@ export class TemplateVariables {
       tool_calls: toolCalls.length > 0 ? toolCalls.map((call, index) => callValue(call, index, source)) : undefined,
       reasoning: thought,
       reasoning_content: thought,
+      thinking: thought,
       tool_call_id: role === 'tool' ? toolCallId : undefined,
       name,
     });
     return owned(fields, { ...source, takesFraming: false });
   }
 
-  private content({ role, content, parts, source }: Message, tag: string): Value {
+  private content({ role, content, parts, source, isMerged }: Message, tag: string): Value {
     const textPart = (text: Str): Dict => dict({ type: 'text', text });
     const whole = joined([traced(content), tag]);
-    if (!this.takesParts) return whole;
+    if (!this.takesParts || isMerged) return whole;
     if (role === 'tool' && !parts?.some(isMedium)) return whole;
     if (!parts) return [textPart(whole)];
     const last = parts.findLastIndex((part) => !isMedium(part));

@@ -80,3 +80,11 @@ export function writeModel(modelsFolder: string, id: TestModel): string {
 /** A prompt's length and a digest of its ids, which is all that the recording keeps. */
 export const idsSummary = (ids: Iterable<number> | null): string =>
   ids ? `${[...ids].length} ${digestOf([...ids].join()).slice(0, 16)}` : 'refused';
+
+/** As much of a PNG as states its size. */
+export function pngUrl(width: number, height: number): string {
+  const header = Buffer.from('89504e470d0a1a0a0000000d49484452'.padEnd(66, '0'), 'hex');
+  header.writeUInt32BE(width, 16);
+  header.writeUInt32BE(height, 20);
+  return `data:image/png;base64,${header.toString('base64')}`;
+}

@@ -6,6 +6,7 @@ import { LoadedTokenizer } from './loaded';
 import { probeTexts, sameIds, type Encode } from './probes';
 import { TokenBytes } from './token-bytes';
 import type { Tokenizer } from './tokenizer';
+import { swallower, withoutOwnWhiteSpace } from './white-space';
 
 /** WASM takes seconds to read a larger SentencePiece vocabulary, such as Gemma's, and then disagrees on it. */
 const MAX_SENTENCEPIECE_TOKENS = 100_000;
@@ -27,9 +28,12 @@ function agreeingWasm(definition: Definition, bytes: TokenBytes, reference: Enco
 
 /** The WASM module must have been started, as loading the built-in tokenizer does. */
 export function buildTokenizer(definition: Definition): { tokenizer: Tokenizer; usesWasm: boolean } {
-  const transformers = new PreTrainedTokenizer(definition, {});
+  const given = withoutOwnWhiteSpace(definition);
+  const transformers = new PreTrainedTokenizer(given, {});
   const reference: Encode = (text) => transformers.encode(text, { add_special_tokens: false });
   const bytes = new TokenBytes(definition);
-  const wasm = agreeingWasm(definition, bytes, reference);
-  return { tokenizer: new LoadedTokenizer(definition, bytes, wasm ?? reference), usesWasm: wasm !== undefined };
+  const wasm = agreeingWasm(given, bytes, reference);
+  const swallow = swallower(definition);
+  const encode: Encode = (text) => (wasm ?? reference)(swallow(text));
+  return { tokenizer: new LoadedTokenizer(definition, bytes, encode), usesWasm: wasm !== undefined };
 }

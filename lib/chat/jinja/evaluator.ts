@@ -1,5 +1,6 @@
 // Runs a template as Python's Jinja does. The interpreter of transformers.js prints numbers, booleans and mappings
 // otherwise, cannot say where a piece of its output came from, and cannot be stopped.
+import { LIMITS } from '../../case/limits';
 import { framing, piece } from '../text';
 import { filtered } from './filters';
 import { attributeOf, itemOf, sliceOf } from './members';
@@ -30,6 +31,23 @@ class Scope {
 function sizeOf(value: Value): number {
   if (isStr(value)) return plain(value).length / CHARS_PER_STEP;
   return Array.isArray(value) ? value.length : 0;
+}
+
+const weights = new WeakMap<object, number>();
+
+/** What it would cost to print a value. A list that holds another twice is cheap to make, and doubles this. */
+function weightOf(value: Value): number {
+  if (!Array.isArray(value) && !(value instanceof Map)) return 1 + sizeOf(value);
+  const known = weights.get(value);
+  if (known !== undefined) return known;
+  const weight = [...value.values()].reduce<number>((sum, item) => sum + weightOf(item), 1);
+  weights.set(value, weight);
+  return weight;
+}
+
+function bounded<Container extends Value>(value: Container): Container {
+  if (weightOf(value) > LIMITS.templateValueWeight) throw new RangeError();
+  return value;
 }
 
 /** Throws a RangeError when it has taken `steps`, or nests or grows past what the machine allows. */
@@ -170,12 +188,14 @@ class Evaluator {
       case 'Identifier':
         return scope.get(node.value);
       case 'ArrayLiteral':
-        return node.value.map((item) => this.value(item, scope));
+        return bounded(node.value.map((item) => this.value(item, scope)));
       case 'TupleLiteral':
-        return tuple(node.value.map((item) => this.value(item, scope)));
+        return bounded(tuple(node.value.map((item) => this.value(item, scope))));
       case 'ObjectLiteral':
-        return new Map<Key, Value>(
-          [...node.value].map(([key, item]) => [keyOf(this.value(key, scope)), this.value(item, scope)]),
+        return bounded(
+          new Map<Key, Value>(
+            [...node.value].map(([key, item]) => [keyOf(this.value(key, scope)), this.value(item, scope)]),
+          ),
         );
       case 'MemberExpression':
         return this.member(node, scope);
@@ -220,7 +240,7 @@ class Evaluator {
     }
     const result = OPERATORS[sign]!(a, b);
     this.spend(sizeOf(b) + sizeOf(result));
-    return result;
+    return bounded(result);
   }
 
   private argumentsOf({ args: written }: Call, scope: Scope): [Value[], Dict] {
@@ -241,7 +261,7 @@ class Evaluator {
     const [args, named] = this.argumentsOf(node, scope);
     const result = callee(args, caller ? named.set('caller', caller) : named);
     this.spend(sizeOf(result));
-    return result;
+    return name.value === 'dict' ? bounded(result) : result;
   }
 
   private filter(node: Name | Call, operand: Value, scope: Scope): Value {

@@ -61,6 +61,11 @@ function withTestsAsFilters(tokens: Token[]): Token[] {
       continue;
     }
     const prefix = isWord(tokens[index + 1], 'not') ? (index++, 'is not') : 'is';
+    if (isWord(tokens[index + 1], 'in')) {
+      // The operator means the same, and takes any expression.
+      if (prefix === 'is not') rewritten.push(tokens[index]!);
+      continue;
+    }
     rewritten.push(token('Pipe', '|'), token('Identifier', `${prefix} ${tokens[++index]?.value}`));
     const next = tokens[index + 1];
     const isArgument =
