@@ -11,7 +11,7 @@ export function ListedModels(): ReactNode {
     <section className="space-y-1.5">
       <h3 className="font-semibold">{t('atHand')}</h3>
       {models.length === 0 && <p className="text-xs text-muted">{t('noneAtHand')}</p>}
-      <ul className="space-y-1">
+      <ul className="max-h-36 space-y-1 overflow-y-auto">
         {models.map(({ id, origin, bytes = 0 }) => (
           <li key={id} className="flex items-center gap-2">
             <span className="min-w-0 flex-1 truncate">{id}</span>

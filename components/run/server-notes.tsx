@@ -7,6 +7,7 @@ import { disagreementWith, type ServedModel } from '@/lib/inference/served-model
 import { vllmCommand } from '@/lib/inference/vllm-command';
 import type { Inspection } from '@/lib/worker/inspection';
 import { edit } from '../state/case-store';
+import { openModels, useModels } from '../state/model-store';
 import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
@@ -33,7 +34,9 @@ export function ServerDisagreement({
   inspection: Inspection;
 }): ReactNode {
   const t = useTranslations('server');
-  const found = disagreementWith(models, plan, sentModel);
+  const tModels = useTranslations('models');
+  const atHand = useModels((state) => state.list.models).map(({ id }) => id);
+  const found = disagreementWith(models, plan, sentModel, atHand);
   if (!found) return null;
   const { served, name, model, window, isKnown } = found;
   const adopt = (): void =>
@@ -53,6 +56,11 @@ export function ServerDisagreement({
       <Button small className="text-ink" onClick={adopt}>
         {t('adopt')}
       </Button>
+      {!isKnown && (
+        <Button small className="ml-1.5 text-ink" onClick={() => openModels({ id: served.root ?? served.id })}>
+          {tModels('loadServed')}
+        </Button>
+      )}
     </Callout>
   );
 }

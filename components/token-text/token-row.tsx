@@ -49,7 +49,7 @@ export const TokenRow = memo(function TokenRow({
             style={layerAt && layerTint(layerAt(cell.start))}
             data-token={cell.start}
             data-id={mode === 'ids' || undefined}
-            data-marker={tokens.markers?.get(text) === tokens.ids[cell.start] || undefined}
+            data-marker={tokens.markers?.get(text.trim()) === tokens.ids[cell.start] || undefined}
             data-split={cell.end - cell.start > 1 || undefined}
             data-chosen={overlaps(cell, chosen === undefined ? undefined : { start: chosen, end: chosen + 1 })}
             data-found={overlaps(cell, found)}

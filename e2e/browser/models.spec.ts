@@ -97,7 +97,7 @@ test('dropped files make a model, which every view can show, and which can be re
   await button(page, 'Load files').click();
   await expect(page.locator('[data-marker]', { hasText: '<|system|>' })).toBeVisible();
   for (const tab of await page.getByRole('tab').all()) await tab.click();
-  await openTab(page, 'Capacity');
+  await openTab(page, 'KV cache');
   await expect(page.getByText(/config\.json/).first()).toBeVisible();
 
   await modelSelect(page).selectOption('Load another model…');

@@ -28,7 +28,10 @@ const textsOf = ({ prompt }, layer) =>
   prompt.spans.filter((span) => span.layer === layer).map(({ start, end }) => prompt.text.slice(start, end));
 const codesOf = ({ plan: { notices } }) => notices.map(({ code }) => code);
 const example = withCase({ text: exampleText, line: 1 }, (subject) => subject);
-const TOOL = { type: 'function', function: { name: 'look_up', parameters: { properties: { q: { type: 'string' } } } } };
+const TOOL = {
+  type: 'function',
+  function: { name: 'look_up', parameters: { properties: { q: { type: 'string' } }, required: ['q'] } },
+};
 
 describe.each(NAMES)('%s', (model) => {
   test('gives the ids that vLLM and Python transformers gave', async () => {
@@ -98,7 +101,7 @@ test('thinking, the window and the tool format are read from the files', async (
   );
   expect(coder.plan).toMatchObject({ thinking: false, window: 262_144, count_method: 'exact' });
   expect(modelOf(coder.plan)).toMatchObject({ template: 'instruct', markers: { think: undefined } });
-  expect(textsOf(coder, 'tools').join('')).toContain('<name>look_up</name>');
+  expect(textsOf(coder, 'tools')).toEqual([expect.stringMatching(/<name>look_up<[^]*\["q"\][^]*<\/function>$/)]);
   expect(hybrid.plan.thinking).toBe(true);
   expect(modelOf(hybrid.plan)).toMatchObject({
     template: 'hybrid',

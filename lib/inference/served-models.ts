@@ -46,15 +46,17 @@ export interface Disagreement {
   window?: number;
 }
 
+/** `atHand` are the models beyond the built-in ones that need no download. */
 export function disagreementWith(
   models: ServedModel[],
   plan: Plan,
   sentName: string | undefined,
+  atHand: string[] = [],
 ): Disagreement | undefined {
-  const known = ({ id, root }: ServedModel): string | undefined =>
-    [root ?? id, id].some((name) => isSameModel(name, plan.model)) && plan.model_details?.isLoaded
-      ? plan.model
-      : (findModel(root ?? id) ?? findModel(id))?.id;
+  const loaded = plan.model_details?.isLoaded ? [plan.model, ...atHand] : atHand;
+  const idOf = (name: string): string | undefined =>
+    loaded.find((id) => id === name) ?? findModel(name)?.id ?? loaded.find((id) => isSameModel(id, name));
+  const known = ({ id, root }: ServedModel): string | undefined => idOf(root ?? id) ?? idOf(id);
   const served =
     models.find(({ id }) => id === sentName) ?? models.find((model) => known(model) === plan.model) ?? models[0];
   if (!served) return undefined;

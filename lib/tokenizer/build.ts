@@ -1,7 +1,7 @@
 // Makes a tokenizer from its definition. This file is loaded on demand, because it brings in transformers.js.
 import { PreTrainedTokenizer } from '@huggingface/transformers';
 import { Kitoken } from 'kitoken/web';
-import { isByteLevel, markersOf, type Definition } from './definition';
+import { isByteLevel, markersOf, stepsOf, type Definition } from './definition';
 import { LoadedTokenizer } from './loaded';
 import { probeTexts, sameIds, type Encode } from './probes';
 import { TokenBytes } from './token-bytes';
@@ -26,6 +26,16 @@ function agreeingWasm(definition: Definition, bytes: TokenBytes, reference: Enco
   return undefined;
 }
 
+/**
+ * Llama 2's kind of tokenizer puts a space before every text, so it would have no cuts, and planning would take
+ * minutes. A text that starts with a space is therefore read as following a word, as it does at a cut.
+ */
+function withoutPrefixAtCuts({ normalizer }: Definition, encode: Encode): Encode {
+  if (!stepsOf(normalizer).some(({ type }) => type === 'Prepend')) return encode;
+  const { length } = encode('a');
+  return (text) => (text.startsWith(' ') ? [...encode(`a${text}`)].slice(length) : encode(text));
+}
+
 /** The WASM module must have been started, as loading the built-in tokenizer does. */
 export function buildTokenizer(definition: Definition): { tokenizer: Tokenizer; usesWasm: boolean } {
   const given = withoutOwnWhiteSpace(definition);
@@ -34,6 +44,6 @@ export function buildTokenizer(definition: Definition): { tokenizer: Tokenizer; 
   const bytes = new TokenBytes(definition);
   const wasm = agreeingWasm(given, bytes, reference);
   const swallow = swallower(definition);
-  const encode: Encode = (text) => (wasm ?? reference)(swallow(text));
+  const encode = withoutPrefixAtCuts(definition, (text) => (wasm ?? reference)(swallow(text)));
   return { tokenizer: new LoadedTokenizer(definition, bytes, encode), usesWasm: wasm !== undefined };
 }

@@ -25,7 +25,7 @@ function wordEnds(definition: Definition, bytes: TokenBytes, encode: Encode): (c
   const ends = (character: string): boolean =>
     !WHITE.test(character) && !(character < '\x80' ? glued.has(character.charCodeAt(0)) : gluesWide);
   const isLocal = stepsOf(definition.normalizer).every(
-    ({ type, content }) => type === 'NFC' || (type === 'Replace' && content === '▁'),
+    ({ type, content }) => type === 'NFC' || type === 'Prepend' || (type === 'Replace' && content === '▁'),
   );
   const holds = (left: string): boolean =>
     !ends(left.at(-1)!) || ['', ...FRAGMENTS].every((right) => addsUp(encode, left, ` ${right}`));

@@ -30,7 +30,9 @@ describe.each(Object.keys(DEFINITIONS))('%s', (name) => {
   // Beside a marker that swallows white space, the reference is wrong about these two.
   const fragments = FRAGMENTS.filter((each) => !name.startsWith('Sentence') || !'\ufeff\u0085'.includes(each));
   const atoms = [...fragments, ' ', ' ', '. ', '<', ...[...tokenizer.markers.keys()].slice(-5)];
-  const texts = fc.array(fc.constantFrom(...atoms), { maxLength: 30, size: 'max' }).map((parts) => parts.join(''));
+  const texts = fc
+    .array(fc.constantFrom(...atoms), { maxLength: 30, size: 'max' })
+    .map((parts) => parts.join('').replace(/^ +/, ''));
 
   test('cuts, the cache and WASM change no id', () => {
     fc.assert(
@@ -55,6 +57,10 @@ describe.each(Object.keys(DEFINITIONS))('%s', (name) => {
     const isWhole = (_, at) => !spelled[at].includes('\ufffd');
     expect(shown.filter(isWhole)).toEqual(spelled.filter(isWhole).map((each) => each.trim()));
     expect(shown.at(-1)).toBe('world');
+  });
+
+  test('there are cuts between words, without which planning is quadratic', () => {
+    expect(tokenizer.cuts.outermost('one two three')).toEqual([3, 7]);
   });
 
   test('an endless run is refused', () => {

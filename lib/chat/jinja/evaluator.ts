@@ -6,7 +6,7 @@ import { filtered } from './filters';
 import { attributeOf, itemOf, sliceOf } from './members';
 import { OPERATORS } from './operators';
 import { printed } from './printing';
-import { isStr, joined, plain, Traced, type Str } from './strings';
+import { isMarkup, isStr, isUnattributed, joined, plain, Traced, type Str } from './strings';
 import type { Call, Expression, Name, NodeOf, Statement } from './syntax';
 import { float, isTrue, itemsIn, keyOf, mistaken, Namespace, ownerOf, pairsIn, tuple } from './values';
 import type { Callable, Dict, Key, Owner, Value } from './values';
@@ -74,8 +74,10 @@ class Evaluator {
   /** The template's own text belongs with the message or the tool that it is printed for. */
   private attributed<Given extends Value>(text: Given): Given | Traced {
     const { owner } = this;
-    if (typeof text !== 'string' || !owner) return text;
-    return new Traced(text, owner.takesFraming && text.trim() ? piece(text, owner) : framing(text, owner.block));
+    if (!owner || !isStr(text) || !isUnattributed(text)) return text;
+    const own = plain(text);
+    const part = owner.takesFraming && own.trim() ? piece(own, owner) : framing(own, owner.block);
+    return new Traced(own, part, isMarkup(text));
   }
 
   private run(body: Statement[], scope: Scope, output: Str[]): Jump {

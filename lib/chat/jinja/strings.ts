@@ -1,5 +1,5 @@
 // A template's strings. They keep their sources through every cut and join, which is what gives each token its layer.
-import { framing, piece, piecesOf, type SourcedText } from '../text';
+import { framing, isPiece, piece, piecesOf, type SourcedText } from '../text';
 
 export class Traced {
   constructor(
@@ -16,6 +16,9 @@ export type Str = string | Traced;
 export const isStr = (value: unknown): value is Str => typeof value === 'string' || value instanceof Traced;
 export const plain = (text: Str): string => (typeof text === 'string' ? text : text.text);
 export const partsOf = (text: Str): SourcedText => (typeof text === 'string' ? framing(text) : text.parts);
+
+export const isUnattributed = (text: Str): boolean =>
+  typeof text === 'string' || (isPiece(text.parts) && text.parts.layer === 'template' && !text.parts.block);
 
 export function traced(parts: SourcedText): Traced {
   const pieces = piecesOf(parts);
