@@ -10,6 +10,7 @@ import { isImported } from '@/lib/case/case';
 import { problemOf, type Problem } from '@/lib/case/input-error';
 import { modelOf } from '@/lib/case/models';
 import { causeText } from '@/lib/wording/sentences';
+import { unsizedText } from '@/lib/wording/capacity-notes';
 import type { Inspection } from '@/lib/worker/inspection';
 import { GpuMemory } from '../capacity/gpu-memory';
 import type { Sizing } from '../capacity/sizing';
@@ -116,7 +117,7 @@ function Body({ inspection }: { inspection: Inspection }): ReactNode {
         ) : (
           <Callout role="alert" tone={problem ? 'bad' : 'warn'} className="col-span-full p-4!">
             {problem && <h2 className="text-base font-semibold">{t('capacity.summary.impossible')}</h2>}
-            {problem ? causeText(t, problem) : t('capacity.needsConfig', { model: model.id })}
+            {problem ? causeText(t, problem) : unsizedText(t, model)}
           </Callout>
         )}
       </div>
