@@ -4,9 +4,11 @@ import { useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
 import { applyChange } from '@/lib/diagnosis/change';
 import type { Finding } from '@/lib/diagnosis/examination';
+import { isHubId } from '@/lib/case/model-files';
 import { changeText, noticeText, pushesOutText, reasonText } from '@/lib/wording/sentences';
 import { edit } from '../state/case-store';
 import type { useBlocks } from '../state/derived';
+import { openModels } from '../state/model-store';
 import { ReplanButton } from '../state/replan-button';
 import { RunHelpersButton } from '../state/run-helpers-button';
 import { select, showTab, useView } from '../state/view-store';
@@ -80,6 +82,9 @@ export function FindingItem({ finding, subject, byId, nameOf, offersHelpers, onP
       )}
       <div className="flex flex-wrap gap-1.5 empty:hidden">
         {offersHelpers && <RunHelpersButton />}
+        {code === 'counted_as' && isHubId(String(finding.params.named)) && (
+          <Button onClick={() => openModels({ id: String(finding.params.named) })}>{t('models.loadServed')}</Button>
+        )}
         {fixes.map((fix, rank) => {
           const { change } = fix;
           const look = rank === 0 ? 'primary' : 'plain';

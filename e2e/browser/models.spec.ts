@@ -48,7 +48,8 @@ test('a Hub id downloads with progress, and then works from the cache', async ({
 
   let release;
   hub.halfway = new Promise((resolve) => (release = resolve));
-  await download(page, 'test/Llama-3');
+  await button(page, 'Load its model…').click();
+  await button(page, 'Download').click();
   await expect(page.getByText(/tokenizer\.json: \d\.\d of \d+\.\d MB/)).toBeVisible();
   expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
   release();

@@ -71,6 +71,14 @@ test('a download that breaks off leaves nothing in the cache', async () => {
   expect(idsSummary((await run()).json().ids)).toBe(expected['test/Coder'][0]);
 });
 
+test('a download that stalls is given up', async () => {
+  hub.halfway = new Promise(() => {});
+  const { stderr } = await cli(['tokens', REQUESTS, '--model', 'test/Coder'], {
+    env: { ...env, HF_HUB_DOWNLOAD_TIMEOUT: '2' },
+  });
+  expect(stderr).toContain('broke off');
+});
+
 test('a folder, and a folder of models', async () => {
   const named = await cli(['tokens', REQUESTS, '--model', llama, '--json'], { env });
   expect(named.lines().map(({ ids }) => idsSummary(ids))).toEqual(expected['test/Llama-3']);

@@ -37,6 +37,8 @@ export class ModelShelf {
   }
 
   async refresh(): Promise<void> {
+    // Files that were unusable may have been mended.
+    this.loading.clear();
     // A folder of weights often has a built-in model in it, which needs no loading.
     this.stored = (await this.store.list()).filter((id) => findModel(id)?.id !== id);
   }

@@ -51,7 +51,9 @@ export async function loadNamedModel(name: string, shelf: ModelShelf, listener: 
   if (isModelFolder(name)) return void (await shelf.add(name, await readModelFolder(name)));
   if (findModel(name)) return;
   if (/^[./~]/.test(name) && !shelf.idOf(name)) throw new InputError('no_tokenizer_file', { model: name });
-  if (!isHubId(name)) return shelf.whenReady(() => void (shelf.find(name) ?? requireModel(name)));
+  // A folder that is named without its owner is taken to be the model.
+  const isInFolder = shelf.idOf(name)?.includes('/') === false;
+  if (!isHubId(name) || isInFolder) return shelf.whenReady(() => void (shelf.find(name) ?? requireModel(name)));
   const files = await downloadModel((file) => fromHub(name, file, process.env), listener.onProgress);
   await shelf.add(name, files);
   await keep(name, files).catch(() => listener.onNotKept?.(cacheFolder()));

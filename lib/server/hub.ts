@@ -6,8 +6,7 @@ import type { Environment } from './config';
 
 const DEFAULT_HUB = 'https://huggingface.co';
 /** A closed network often drops packets without a word. */
-const ANSWER_MS = 8000;
-const STALL_MS = 30_000;
+const DEFAULT_TIMEOUT_SECONDS = 10;
 
 export function hubAddress(env: Environment): string {
   const url = URL.parse(env.HF_ENDPOINT?.trim() || DEFAULT_HUB);
@@ -24,9 +23,10 @@ export async function fromHub(id: string, file: ModelFile, env: Environment, sig
   const token = env.HF_TOKEN?.trim();
   const stopper = new AbortController();
   signal?.addEventListener('abort', () => stopper.abort());
-  const stopAfter = (ms: number): NodeJS.Timeout => setTimeout(() => stopper.abort(), ms).unref();
+  const seconds =
+    Number(env.HF_HUB_DOWNLOAD_TIMEOUT) > 0 ? Number(env.HF_HUB_DOWNLOAD_TIMEOUT) : DEFAULT_TIMEOUT_SECONDS;
+  const timer = setTimeout(() => stopper.abort(), Math.min(seconds, 3600) * 1000).unref();
 
-  let timer = stopAfter(ANSWER_MS);
   // fetch drops the token when a redirect leaves the Hub's origin.
   const response = await fetch(`${hub}/${id}/resolve/main/${file}`, {
     headers: token ? { authorization: `Bearer ${token}` } : {},
@@ -36,14 +36,13 @@ export async function fromHub(id: string, file: ModelFile, env: Environment, sig
     .catch(() => {
       throw new InputError('hub_unreachable', { model: id, hub });
     })
-    .finally(() => clearTimeout(timer));
+    .finally(() => timer.refresh());
   if (!response.ok || !response.body) {
     await response.body?.cancel();
     if (response.status === 404 && file !== 'tokenizer.json') return new Response(null, { status: 204 });
     throw new InputError('hub_refuses', { model: id, hub, status: String(response.status) });
   }
 
-  timer = stopAfter(STALL_MS);
   const watch = new TransformStream<Uint8Array, Uint8Array>({
     transform: (chunk, controller) => void (timer.refresh(), controller.enqueue(chunk)),
     flush: () => clearTimeout(timer),
