@@ -8,6 +8,7 @@ import { InputError } from '../case/input-error';
 import { requireModel } from '../case/models';
 import type { HelperReport } from '../case/plan';
 import { HELPER_PROMPTS, type Policies } from '../case/policies';
+import { tokenizerFor } from './counter';
 import type { Engine, Planned } from './engine';
 import { badAnswer, choiceFormat, readChoices } from './helper-answers';
 import { revisionOf } from './history-rules';
@@ -98,10 +99,11 @@ export class Helpers {
   }
 
   compress({ id, text }: DocumentBlock, tokens: number): { value: string; model: string } | undefined {
-    const whole = this.engine.tokenizer.count(text);
+    const tokenizer = tokenizerFor(this.subject.model, this.engine);
+    const whole = tokenizer.count(text);
     const variables = { ...this.conversation(), passage: text, tokens: String(tokens) };
     return this.ask('compress', { variables, maxTokens: whole, block: id }, (answer) => {
-      if (this.engine.tokenizer.count(answer) >= whole) throw new InputError('helper_not_shorter', { id });
+      if (tokenizer.count(answer) >= whole) throw new InputError('helper_not_shorter', { id });
       return answer;
     });
   }
