@@ -1,11 +1,12 @@
 // Makes a tokenizer from its definition. This file is loaded on demand, because it brings in transformers.js.
 import { PreTrainedTokenizer } from '@huggingface/transformers';
 import { Kitoken } from 'kitoken/web';
-import { isByteLevel, markersOf, type Definition } from './definition';
+import { isByteLevel, markersOf, stepsOf, type Definition } from './definition';
 import { LoadedTokenizer } from './loaded';
 import { probeTexts, sameIds, type Encode } from './probes';
 import { TokenBytes } from './token-bytes';
 import type { Tokenizer } from './tokenizer';
+import { swallower, withoutOwnWhiteSpace } from './white-space';
 
 /** WASM takes seconds to read a larger SentencePiece vocabulary, such as Gemma's, and then disagrees on it. */
 const MAX_SENTENCEPIECE_TOKENS = 100_000;
@@ -25,11 +26,24 @@ function agreeingWasm(definition: Definition, bytes: TokenBytes, reference: Enco
   return undefined;
 }
 
+/**
+ * Llama 2's kind of tokenizer puts a space before every text, so it would have no cuts, and planning would take
+ * minutes. A text that starts with a space is therefore read as following a word, as it does at a cut.
+ */
+function withoutPrefixAtCuts({ normalizer }: Definition, encode: Encode): Encode {
+  if (!stepsOf(normalizer).some(({ type }) => type === 'Prepend')) return encode;
+  const { length } = encode('a');
+  return (text) => (text.startsWith(' ') ? [...encode(`a${text}`)].slice(length) : encode(text));
+}
+
 /** The WASM module must have been started, as loading the built-in tokenizer does. */
 export function buildTokenizer(definition: Definition): { tokenizer: Tokenizer; usesWasm: boolean } {
-  const transformers = new PreTrainedTokenizer(definition, {});
+  const given = withoutOwnWhiteSpace(definition);
+  const transformers = new PreTrainedTokenizer(given, {});
   const reference: Encode = (text) => transformers.encode(text, { add_special_tokens: false });
   const bytes = new TokenBytes(definition);
-  const wasm = agreeingWasm(definition, bytes, reference);
-  return { tokenizer: new LoadedTokenizer(definition, bytes, wasm ?? reference), usesWasm: wasm !== undefined };
+  const wasm = agreeingWasm(given, bytes, reference);
+  const swallow = swallower(definition);
+  const encode = withoutPrefixAtCuts(definition, (text) => (wasm ?? reference)(swallow(text)));
+  return { tokenizer: new LoadedTokenizer(definition, bytes, encode), usesWasm: wasm !== undefined };
 }

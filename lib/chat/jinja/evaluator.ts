@@ -1,11 +1,12 @@
 // Runs a template as Python's Jinja does. The interpreter of transformers.js prints numbers, booleans and mappings
 // otherwise, cannot say where a piece of its output came from, and cannot be stopped.
+import { LIMITS } from '../../case/limits';
 import { framing, piece } from '../text';
 import { filtered } from './filters';
 import { attributeOf, itemOf, sliceOf } from './members';
 import { OPERATORS } from './operators';
 import { printed } from './printing';
-import { isStr, joined, plain, Traced, type Str } from './strings';
+import { isMarkup, isStr, isUnattributed, joined, plain, Traced, type Str } from './strings';
 import type { Call, Expression, Name, NodeOf, Statement } from './syntax';
 import { float, isTrue, itemsIn, keyOf, mistaken, Namespace, ownerOf, pairsIn, tuple } from './values';
 import type { Callable, Dict, Key, Owner, Value } from './values';
@@ -32,6 +33,23 @@ function sizeOf(value: Value): number {
   return Array.isArray(value) ? value.length : 0;
 }
 
+const weights = new WeakMap<object, number>();
+
+/** What it would cost to print a value. A list that holds another twice is cheap to make, and doubles this. */
+function weightOf(value: Value): number {
+  if (!Array.isArray(value) && !(value instanceof Map)) return 1 + sizeOf(value);
+  const known = weights.get(value);
+  if (known !== undefined) return known;
+  const weight = [...value.values()].reduce<number>((sum, item) => sum + weightOf(item), 1);
+  weights.set(value, weight);
+  return weight;
+}
+
+function bounded<Container extends Value>(value: Container): Container {
+  if (weightOf(value) > LIMITS.templateValueWeight) throw new RangeError();
+  return value;
+}
+
 /** Throws a RangeError when it has taken `steps`, or nests or grows past what the machine allows. */
 export function evaluateTemplate(body: Statement[], variables: Map<string, Value>, steps: number): Str {
   return new Evaluator(steps).captured(body, new Scope(undefined, variables));
@@ -56,8 +74,10 @@ class Evaluator {
   /** The template's own text belongs with the message or the tool that it is printed for. */
   private attributed<Given extends Value>(text: Given): Given | Traced {
     const { owner } = this;
-    if (typeof text !== 'string' || !owner) return text;
-    return new Traced(text, owner.takesFraming && text.trim() ? piece(text, owner) : framing(text, owner.block));
+    if (!owner || !isStr(text) || !isUnattributed(text)) return text;
+    const own = plain(text);
+    const part = owner.takesFraming && own.trim() ? piece(own, owner) : framing(own, owner.block);
+    return new Traced(own, part, isMarkup(text));
   }
 
   private run(body: Statement[], scope: Scope, output: Str[]): Jump {
@@ -170,12 +190,14 @@ class Evaluator {
       case 'Identifier':
         return scope.get(node.value);
       case 'ArrayLiteral':
-        return node.value.map((item) => this.value(item, scope));
+        return bounded(node.value.map((item) => this.value(item, scope)));
       case 'TupleLiteral':
-        return tuple(node.value.map((item) => this.value(item, scope)));
+        return bounded(tuple(node.value.map((item) => this.value(item, scope))));
       case 'ObjectLiteral':
-        return new Map<Key, Value>(
-          [...node.value].map(([key, item]) => [keyOf(this.value(key, scope)), this.value(item, scope)]),
+        return bounded(
+          new Map<Key, Value>(
+            [...node.value].map(([key, item]) => [keyOf(this.value(key, scope)), this.value(item, scope)]),
+          ),
         );
       case 'MemberExpression':
         return this.member(node, scope);
@@ -220,7 +242,7 @@ class Evaluator {
     }
     const result = OPERATORS[sign]!(a, b);
     this.spend(sizeOf(b) + sizeOf(result));
-    return result;
+    return bounded(result);
   }
 
   private argumentsOf({ args: written }: Call, scope: Scope): [Value[], Dict] {
@@ -241,7 +263,7 @@ class Evaluator {
     const [args, named] = this.argumentsOf(node, scope);
     const result = callee(args, caller ? named.set('caller', caller) : named);
     this.spend(sizeOf(result));
-    return result;
+    return name.value === 'dict' ? bounded(result) : result;
   }
 
   private filter(node: Name | Call, operand: Value, scope: Scope): Value {
