@@ -8,7 +8,7 @@ import promptTsx, {
   type PromptPiece,
   type Raw,
 } from '@vscode/prompt-tsx';
-import { Kitoken } from 'kitoken/web';
+import { initSync, Kitoken } from 'kitoken/web';
 import { createEngine, planCase } from '../lib/assembly/engine';
 import { PromptLibrary } from '../lib/assembly/prompts';
 import { parseCase, type AssembledCase } from '../lib/case/case';
@@ -103,7 +103,7 @@ export async function packing(shared: string): Promise<Result[]> {
     room: ROOM,
   };
   const subject = caseFor(job);
-  await installedTokenizer();
+  initSync({ module: readFileSync('public/tokenizer/kitoken.wasm') });
   const kitoken = Kitoken.from_tokenizers(readFileSync(`${TOKENIZER_FOLDER}/tokenizer.json`));
 
   const steps = [job, { ...job, question: `${job.question} 왜 그런가요?` }, { ...job, room: ROOM - 3000 }];

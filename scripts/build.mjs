@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { licenceTexts } from './licences.mjs';
 
 const INSTALLED = 'node_modules/.package-lock.json';
@@ -86,6 +87,18 @@ async function buildExport() {
   );
 }
 
+/**
+ * What runs a model in the browser, which is fetched only by those who ask for one.
+ * @returns {void}
+ */
+function copyRuntime() {
+  if (!isStale('public/runtime/onnx.wasm.gzip', [INSTALLED])) return;
+  const onnx = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify';
+  cpSync('node_modules/@huggingface/transformers/dist/transformers.min.js', 'public/runtime/transformers.js');
+  cpSync(`${onnx}.mjs`, 'public/runtime/onnx.mjs');
+  writeFileSync('public/runtime/onnx.wasm.gzip', gzipSync(readFileSync(`${onnx}.wasm`)));
+}
+
 /** @returns {void} */
 function buildWeb() {
   if (!isStale('dist/web/built', WEB_SOURCES)) return;
@@ -108,6 +121,7 @@ function buildWeb() {
 export async function prepare(goal) {
   process.chdir(path.resolve(import.meta.dirname, '..'));
   install();
+  copyRuntime();
   if (goal !== 'install') await buildCli();
   if (goal !== 'app') return;
   await buildExport();

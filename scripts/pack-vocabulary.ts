@@ -20,7 +20,9 @@ const source = await readTokenizerJson(process.argv[2]);
 const sha256 = createHash('sha256').update(source).digest('hex');
 if (sha256 !== EXPECTED_SHA256) throw new Error(`This is not Qwen3's tokenizer.json: its SHA-256 is ${sha256}.`);
 
-const { vocab, merges }: { vocab: Record<string, number>; merges: [string, string][] } = JSON.parse(Buffer.from(source).toString()).model;
+const { vocab, merges }: { vocab: Record<string, number>; merges: [string, string][] } = JSON.parse(
+  Buffer.from(source).toString(),
+).model;
 
 // A byte-level vocabulary writes a printable byte as itself, and the others as the characters from U+0100 on.
 const isPrintable = (byte: number): boolean => (byte > 32 && byte < 127) || (byte > 160 && byte !== 173);
@@ -28,7 +30,8 @@ const bytes = Array.from({ length: 256 }, (_, byte) => byte);
 const unprintable = bytes.filter((byte) => !isPrintable(byte));
 
 const pairs = new Uint32Array(2 * (bytes.length + merges.length));
-for (const byte of bytes) pairs[2 * vocab[String.fromCharCode(isPrintable(byte) ? byte : 256 + unprintable.indexOf(byte))]!] = byte;
+for (const byte of bytes)
+  pairs[2 * vocab[String.fromCharCode(isPrintable(byte) ? byte : 256 + unprintable.indexOf(byte))]!] = byte;
 merges.forEach(([left, right], rank) => {
   assert.equal(vocab[left + right], bytes.length + rank);
   pairs.set([vocab[left]!, vocab[right]!], 2 * (bytes.length + rank));

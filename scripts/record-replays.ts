@@ -12,6 +12,7 @@ import { runHelperSteps } from '../lib/inference/assist';
 import { chunkSchema } from '../lib/inference/chunk';
 import { replaying, type Beat, type Recordings } from '../lib/inference/replay';
 import { Run, type Send } from '../lib/inference/run';
+import { extractToolCalls } from '../lib/inference/text-tool-calls';
 import { MAIN_ENDPOINT, readConfig, requireEndpoint } from '../lib/server/config';
 import { sendUpstream, servedModels } from '../lib/server/upstream';
 import { LESSONS } from '../lib/workshop/lessons';
@@ -55,6 +56,20 @@ const send: Send = async (path, body) => {
   return new Response(response.body!.pipeThrough(tap), response);
 };
 
+/** A server with no parser for this model's tool calls leaves them as text. vLLM's would give them as calls. */
+function withParsedCalls(beats: Beat[], request: string): Beat[] {
+  const { answer, toolCalls } = extractToolCalls(
+    beats.map(([, delta]) => (typeof delta === 'string' ? delta : '')).join(''),
+    request,
+  );
+  if (toolCalls.length === 0 || answer.trim()) return beats;
+  const thinking = beats.filter(([, delta]) => typeof delta !== 'string');
+  return [
+    ...thinking,
+    [beats.at(-1)![0], { tool_calls: toolCalls.map((call, index) => ({ index, ...call })) }, 'tool_calls'],
+  ];
+}
+
 function save(all: Recordings): void {
   const lines = Object.entries(all).map((entry) => entry.map((part) => JSON.stringify(part)).join(':'));
   writeFileSync(FILE, `{\n${lines.join(',\n')}\n}\n`);
@@ -76,6 +91,8 @@ async function record(name: string, subject: Case): Promise<void> {
     nowMs: () => performance.now(),
   }).finish();
   if (result.error) throw new Error(JSON.stringify(result.error));
+  const recording = recordings[requestDigestOf(plan.request)]!;
+  recording.beats = withParsedCalls(recording.beats, plan.request);
   console.info(name, JSON.stringify([result.thinking.tokens, result.answer.text, result.toolCalls]));
   save({ ...earlier, ...recordings });
 }

@@ -110,7 +110,7 @@ export function merge(text: usize, sizes: usize, words: u32, ids: usize, scratch
   let written: u32 = 0;
   for (let word: u32 = 0; word < words; word++) {
     let length: u32 = 0;
-    for (let units = at(sizes, word); units > 0; ) {
+    for (let units = at(sizes, word); units > 0;) {
       const lead = load<u8>(text + length);
       length += lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
       units -= lead < 0xf0 ? 1 : 2;

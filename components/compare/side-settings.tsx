@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { MODELS, shortName } from '@/lib/case/models';
 import type { Side } from '@/lib/comparison/sides';
 import { isLocalEndpoint } from '@/lib/inference/local-endpoints';
+import { useModelChoices } from '../state/model-store';
 import { endpointLabel, useEndpoints } from '../state/server-queries';
 import { SelectField } from '../ui/fields';
 import { changeDraft, useDrafts } from './drafts';
@@ -12,6 +12,7 @@ import { WindowField } from './window-field';
 export function SideSettings({ side }: { side: Side }): ReactNode {
   const t = useTranslations();
   const { model, window, thinking, endpoint } = useDrafts((drafts) => drafts[side]);
+  const models = useModelChoices(model);
   const { all } = useEndpoints();
   const labelOf = (what: string): string => t('compare.layerOf', { layer: what, side: t(`compare.sides.${side}`) });
   const unchanged = { value: '', label: t('compare.asTheCase') };
@@ -20,7 +21,7 @@ export function SideSettings({ side }: { side: Side }): ReactNode {
       <SelectField
         label={labelOf(t('settings.model'))}
         value={model ?? ''}
-        choices={[unchanged, ...MODELS.map(({ id }) => ({ value: id, label: shortName(id) }))]}
+        choices={[unchanged, ...models]}
         onChange={(id) => changeDraft(side, () => ({ model: id || undefined }))}
       />
       <WindowField

@@ -4,7 +4,7 @@ import { isKnown, type Block, type KnownBlock } from '@/lib/case/block';
 import { withBlockField } from '@/lib/case/block-edits';
 import { parseJson, toPlain } from '@/lib/case/json';
 import { valueAt } from '@/lib/case/paths';
-import type catalogue from '@/messages';
+import type catalogue from '@/messages/en.json';
 import { editAssembled } from '../state/case-store';
 import { select } from '../state/view-store';
 import { listIn, TextField } from '../ui/fields';

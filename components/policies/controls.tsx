@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Policies } from '@/lib/case/policies';
-import type catalogue from '@/messages';
+import type catalogue from '@/messages/en.json';
 import { setPolicy } from '../state/policy-edits';
 import { SelectField, TextField } from '../ui/fields';
 

@@ -26,7 +26,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
   const hasRuns = useRuns((state) => state.runs.length > 0);
   const { data, isPlaceholderData } = useQuery({
     queryKey: ['share', masks, takesRuns, words],
-    queryFn: () => {
+    queryFn: async () => {
       const runs = takesRuns ? useRuns.getState().runs.map(({ id: _id, caseId: _caseId, ...run }) => run) : [];
       return inspector().share({ ...shelved.subject, title: titleOf(shelved) }, { masks, words: listIn(words), runs });
     },

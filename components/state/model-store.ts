@@ -1,9 +1,11 @@
 // Loading a model, and editing a case's chat template.
 import { proxy } from 'comlink';
+import { useEffect } from 'react';
 import { create } from 'zustand';
 import { withModel } from '@/lib/case/edits';
 import type { Problem } from '@/lib/case/input-error';
 import { isModelFile, type ModelFile } from '@/lib/case/model-files';
+import { MODELS, shortName } from '@/lib/case/models';
 import type { Progress } from '@/lib/storage/model-download';
 import type { ModelList } from '@/lib/worker/browser-models';
 import { inspector } from '@/lib/worker/client';
@@ -34,6 +36,14 @@ export const useModels = create<ModelState>(() => ({ list: { models: [] }, files
 
 export async function listModels(): Promise<void> {
   useModels.setState({ list: await inspector().models.list() });
+}
+
+/** The built-in models, those at hand, and the one that is chosen. */
+export function useModelChoices(chosen: string | undefined): { value: string; label: string }[] {
+  const listed = useModels((state) => state.list.models);
+  useEffect(() => void listModels(), []);
+  const ids = new Set([...MODELS, ...listed].map(({ id }) => id).concat(chosen ?? []));
+  return [...ids].map((id) => ({ value: id, label: shortName(id) }));
 }
 
 export function openModels(wish: Wish = {}): void {

@@ -3,6 +3,7 @@ import { isImported, parseCase, type Case } from '@/lib/case/case';
 import { problemOf, type Problem } from '@/lib/case/input-error';
 import { DEFAULT_MODEL } from '@/lib/case/models';
 import type { PromptFile } from '@/lib/case/prompt';
+import { LINK_PREFIX } from '@/lib/sharing/link';
 import { database, newId } from '@/lib/storage/database';
 import type { Surroundings } from '@/lib/worker/calls';
 import { inspector } from '@/lib/worker/client';
@@ -97,6 +98,8 @@ export const surroundings = (): Surroundings => ({ standIn: currentModel(), serv
  * which, like an example, is saved only once it is changed or run.
  */
 export async function openSource(source: Source, wanted?: number): Promise<void> {
+  const fragment = /^\s*<?https?:\/\/[^\s#]*(#case=[^]*)/.exec(source.text ?? '')?.[1];
+  if (fragment) return openLink(fragment);
   const attempt = ++latestAttempt;
   useOpening.setState({ isBusy: true });
   await prompted;
@@ -119,6 +122,23 @@ export async function openSource(source: Source, wanted?: number): Promise<void>
   show(slot, value.subject, value.inspection);
   const isKept = !source.isExample && wanted === undefined;
   await Promise.all([takeRuns(slot, value.runs), isKept && save(slot, value.subject)]);
+}
+
+/** Like an example, it is saved only once it is changed or run. */
+export async function openUnsaved(slot: Slot, subject: Case): Promise<void> {
+  const { value } = await inspector().inspect(subject);
+  closeLog();
+  show(slot, subject, value);
+}
+
+/** A shared case opens as a new one, and its link leaves the address so that a reload makes no second copy. */
+async function openLink(fragment: string): Promise<void> {
+  await prompted;
+  const { value: text, problem } = await inspector().sharedText(fragment);
+  if (problem) return fail(problem);
+  await openSource({ blob: new Blob([text]), name: 'link.json' });
+  if (location.hash === fragment && !useOpening.getState().failure)
+    history.replaceState(null, '', location.pathname + location.search);
 }
 
 export function openNew(slot: Slot, subject: Case): void {
@@ -167,12 +187,16 @@ export async function openLatest(): Promise<void> {
 }
 
 /**
- * After a reload, the case that this tab had open; in a new tab, the one saved last; or else the worked example. It
+ * The case of a link; after a reload, the case that this tab had open; in a new tab, the one saved last; or else the worked example. It
  * gives way to anything that the user has opened meanwhile.
  */
 async function openFirst(): Promise<void> {
   const isWanted = (): boolean => !useCase.getState().subject;
   addEventListener('pagehide', () => sessionStorage.setItem(OPEN_CASE_KEY, useCase.getState().slot?.id ?? ''));
+  const openLinked = async (): Promise<void> =>
+    location.hash.startsWith(LINK_PREFIX) ? openLink(location.hash) : undefined;
+  addEventListener('hashchange', openLinked);
+  await openLinked();
   const id = sessionStorage.getItem(OPEN_CASE_KEY);
   const saved = await (id ? database.cases.get(id) : database.cases.orderBy('savedAtMs').last()).catch(() => undefined);
   if (saved && isWanted()) showSaved(saved);

@@ -1,5 +1,6 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
+import type { Problem } from '@/lib/case/input-error';
 import { citablesOf } from '@/lib/case/plan';
 import { outcomeOf, recordOf, type RecordedRun } from '@/lib/inference/recorded-run';
 import type { RunResult } from '@/lib/inference/run';
@@ -102,7 +103,16 @@ export async function stream(
     else checkpoint ??= setTimeout(write, CHECKPOINT_MS);
   };
   const { ids, text } = planned.prompt;
-  record(await inspector().run(planned.plan, { ids, text }, endpoint, proxy(record)));
+  const ended: RunResult | { problem: Problem } = await inspector().run(
+    planned.plan,
+    { ids, text },
+    endpoint,
+    proxy(record),
+  );
+  if (!('problem' in ended)) record(ended);
+  // The worker crashed. What had arrived is kept.
+  else if (run!) record({ ...run.result, status: 'failed', error: ended.problem as Problem });
+  else useRuns.setState({ liveId: undefined });
 }
 
 export const stopRun = (): Promise<void> => inspector().stop();

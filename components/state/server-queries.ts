@@ -17,7 +17,18 @@ let latestStatuses: EndpointStatus[] = [];
 export const servedModels = (): ServedModel[] =>
   latestStatuses.find(({ name }) => name === useRuns.getState().endpoint)?.models ?? [];
 
+/** A join link's token is traded for the cookie before any other call, and leaves the address. */
+async function join(): Promise<void> {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (!token || !/^[ -~]+$/.test(token)) return;
+  history.replaceState(null, '', location.pathname + location.search);
+  await fetch('/api/session', { method: 'POST', headers: { authorization: `Bearer ${token}` } }).catch(() => undefined);
+}
+
+let joined: Promise<void> | undefined;
+
 export async function callApi(path: string, init?: RequestInit): Promise<Response> {
+  await (joined ??= join());
   const response = await fetch(`/api/${path}`, init).catch(() => {
     throw new InputError('app_unreachable');
   });

@@ -28,7 +28,7 @@ export interface Selection {
   from?: Tab | 'blocks';
 }
 
-export const useView = create<{ tab: Tab; side: Side; selection?: Selection }>(() => ({
+export const useView = create<{ tab: Tab; side: Side; selection?: Selection; dialog?: 'share' | 'shortcuts' }>(() => ({
   tab: 'tokens',
   side: 'blocks',
 }));

@@ -6,6 +6,7 @@ import type { Inspection } from '@/lib/worker/inspection';
 import { useBlocks } from '../state/derived';
 import { useHelperEndpoint, useHelpers } from '../state/helper-store';
 import { setPolicy } from '../state/policy-edits';
+import { endpointLabel } from '../state/server-queries';
 import { RunHelpersButton } from '../state/run-helpers-button';
 import { select, useView } from '../state/view-store';
 import { Badge, type Tone } from '../ui/badge';
@@ -136,7 +137,7 @@ function HelperSteps({ plan, nameOf }: { plan: Plan; nameOf: NameOf }): ReactNod
             <Select
               label={t('steps.endpoint')}
               value={chosen.name}
-              choices={all.map(({ name }) => ({ value: name, label: name }))}
+              choices={all.map(({ name }) => ({ value: name, label: endpointLabel(t, name) }))}
               onChange={(endpoint) => useHelpers.setState({ endpoint })}
             />
           ) : (

@@ -1,9 +1,9 @@
-import { useEffect, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Case } from '@/lib/case/case';
-import { MODELS, shortName } from '@/lib/case/models';
+import { shortName } from '@/lib/case/models';
 import { useCase } from '../state/case-store';
-import { chooseModel, listModels, openModels, showTemplate, useModels } from '../state/model-store';
+import { chooseModel, openModels, showTemplate, useModelChoices } from '../state/model-store';
 import { Select } from '../ui/select';
 
 /** No model's id starts with a space. */
@@ -11,12 +11,10 @@ const [LOAD, TEMPLATE] = [' load', ' template'];
 
 export function ModelSetting({ subject, counted }: { subject: Case; counted?: string }): ReactNode {
   const t = useTranslations();
-  const listed = useModels((state) => state.list.models);
   // While a model is being read, or if it cannot be, the plan is still the one before's.
   const isBehind = useCase(({ inspected, problem }) => problem !== undefined || inspected?.model !== subject.model);
   const value = (isBehind ? subject.model : undefined) ?? counted ?? '';
-  useEffect(() => void listModels(), []);
-  const ids = new Set([...MODELS.map(({ id }) => id), ...listed.map(({ id }) => id), value]);
+  const choices = useModelChoices(value);
   const labelOf = (id: string): string =>
     id === value && subject.chat_template?.trim() ? t('models.withCustom', { model: shortName(id) }) : shortName(id);
   return (
@@ -24,7 +22,7 @@ export function ModelSetting({ subject, counted }: { subject: Case; counted?: st
       label={t('settings.model')}
       value={value}
       choices={[
-        ...[...ids].map((id) => ({ value: id, label: labelOf(id) })),
+        ...choices.map(({ value: id }) => ({ value: id, label: labelOf(id) })),
         { value: LOAD, label: t('models.open') },
         { value: TEMPLATE, label: t('models.template.open') },
       ]}

@@ -3,7 +3,8 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { IntlProvider } from 'use-intl';
-import messages from '@/messages';
+import type { Language } from '@/lib/wording/languages';
+import type english from '@/messages/en.json';
 
 // A browser on a closed network reports itself offline, though our server and the worker can be reached.
 const defaultOptions = {
@@ -11,10 +12,18 @@ const defaultOptions = {
   mutations: { networkMode: 'always' },
 } as const;
 
-export function Providers({ children }: { children: ReactNode }): ReactNode {
+export function Providers({
+  language,
+  messages,
+  children,
+}: {
+  language: Language;
+  messages: typeof english;
+  children: ReactNode;
+}): ReactNode {
   const [client] = useState(() => new QueryClient({ defaultOptions }));
   return (
-    <IntlProvider locale="en" messages={messages} timeZone={Intl.DateTimeFormat().resolvedOptions().timeZone}>
+    <IntlProvider locale={language} messages={messages} timeZone={Intl.DateTimeFormat().resolvedOptions().timeZone}>
       <QueryClientProvider client={client}>{children}</QueryClientProvider>
     </IntlProvider>
   );

@@ -13,7 +13,7 @@ import { Banner } from '../ui/badge';
 import { Button } from '../ui/button';
 import { FLOATING } from '../ui/overlays';
 import { TokenDialog } from './token-dialog';
-import { TopBar, type Page } from './top-bar';
+import { runsOn, TopBar, type Page } from './top-bar';
 import { useGlobalInput } from './use-global-input';
 
 // The tokenizer loads while React is still starting.
@@ -25,14 +25,14 @@ export function Shell({ page, children }: { page: Page; children: ReactNode }): 
   const { data: prompts, error } = usePromptFiles();
   const { isDialogOpen, isBusy } = useOpening();
   const hasCase = useCase((state) => state.subject !== undefined);
-  const isDragging = useGlobalInput(page === 'workbench');
+  const isDragging = useGlobalInput(runsOn(page));
 
   useEffect(saveEdits, []);
   useEffect(() => prompts && takePrompts(prompts), [prompts]);
 
   const problem = error && problemOf(error);
   return (
-    <div className="flex h-dvh min-h-130 min-w-5xl flex-col">
+    <div className={`flex min-h-130 flex-col ${runsOn(page) ? 'lg:h-dvh' : 'h-dvh min-w-5xl'}`}>
       <TopBar page={page} />
       {problem && problem.code !== 'token_needed' && <Banner tone="bad" text={problemText(t, problem)} />}
       <ModelDialogs />

@@ -5,7 +5,7 @@ import { redo, undo } from '../state/case-store';
 import { takeModelFiles } from '../state/model-store';
 import { openSource, pasted } from '../state/opening';
 import { startRun } from '../state/run-store';
-import { select } from '../state/view-store';
+import { select, useView } from '../state/view-store';
 
 const isWithin = ({ target }: Event, selector: string): boolean =>
   target instanceof Element && target.closest(selector) !== null;
@@ -14,6 +14,8 @@ const TEXT_FIELDS = 'input:not([type=range], [type=checkbox]), textarea';
 function onKeyDown(event: KeyboardEvent, canRun: boolean): void {
   if (event.isComposing || isWithin(event, '[role=dialog]')) return;
   if (event.key === 'Escape') return select(undefined);
+  if (event.key === '?' && !isWithin(event, `${TEXT_FIELDS}, [contenteditable]`))
+    return useView.setState({ dialog: 'shortcuts' });
   if (!event.ctrlKey && !event.metaKey) return;
   // A Korean layout reports the letter ㅋ for this key.
   const letter = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace('Key', '').toLowerCase();

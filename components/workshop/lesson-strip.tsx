@@ -3,7 +3,7 @@ import { ArrowLeft, ArrowRight, Check, Presentation, RotateCcw } from 'lucide-re
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { isStepDone, LESSONS, type Lesson, type Scene, type Step } from '@/lib/workshop/lessons';
-import type messages from '@/messages';
+import type messages from '@/messages/en.json';
 import { editAssembled } from '../state/case-store';
 import { RunHelpersButton } from '../state/run-helpers-button';
 import { startRun, useRuns } from '../state/run-store';

@@ -4,8 +4,7 @@ import { planCase } from '../../lib/assembly/engine';
 import { findModel } from '../../lib/case/models';
 import { conformanceSet, SETS } from '../../lib/testing/conformance';
 import { engine } from '../../lib/testing/engine';
-import { templateText, TEST_MODELS } from '../../lib/testing/models';
-import { buildTokenizer } from '../../lib/tokenizer/build';
+import { buildTokenizer, templateText, TEST_MODELS } from '../../lib/testing/models';
 import { definitionSchema } from '../../lib/tokenizer/definition';
 
 const { tokenizer } = buildTokenizer(definitionSchema.parse(JSON.parse(TEST_MODELS['test/Coder']()['tokenizer.json'])));

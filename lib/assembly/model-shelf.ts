@@ -4,13 +4,19 @@ import { findModel, isSameModel } from '../case/models';
 import { readModel, type LoadedModel } from './read-model';
 import type { Tools } from './tools';
 
-/** Where a host keeps models. Neither method may download one. */
+/** Where a host keeps models. No method may download one. */
 export interface ModelStore {
   list(): Promise<string[]>;
   read(id: string): Promise<ModelFiles>;
+  /** kitoken's module, which tokenizes for them. */
+  wasm(): Promise<Uint8Array>;
 }
 
-export const NO_STORE: ModelStore = { list: async () => [], read: async () => ({}) };
+export const NO_STORE: ModelStore = {
+  list: async () => [],
+  read: async () => ({}),
+  wasm: async () => new Uint8Array(),
+};
 
 /** The models beyond the built-in ones: those that are loaded, and those that the store could supply. */
 export class ModelShelf {
@@ -44,7 +50,7 @@ export class ModelShelf {
   }
 
   async add(id: string, files: ModelFiles): Promise<LoadedModel> {
-    const model = await readModel(id, files, this.builtIn);
+    const model = await readModel(id, files, this.builtIn, () => this.store.wasm());
     this.loaded.set(id, model);
     return model;
   }

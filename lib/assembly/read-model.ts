@@ -71,20 +71,27 @@ function specialTokensIn(config: Record<string, unknown>): Record<string, string
 async function tokenizerOf(
   definition: Definition,
   builtIn: Tools,
+  readWasm: () => Promise<Uint8Array>,
 ): Promise<Pick<LoadedModel, 'tools' | 'tokenizedBy'>> {
   if (isQwen3Vocabulary(definition)) return { tools: builtIn, tokenizedBy: 'built_in' };
   const { buildTokenizer } = await import('../tokenizer/build').catch(() => {
     throw new InputError('app_unreachable');
   });
+  const wasm = await readWasm();
   try {
-    const { tokenizer, usesWasm } = buildTokenizer(definition);
+    const { tokenizer, usesWasm } = buildTokenizer(definition, wasm);
     return { tools: toolsFor(tokenizer), tokenizedBy: usesWasm ? 'wasm' : 'transformers' };
   } catch (error) {
     throw new InputError('tokenizer_unusable', { detail: (error as Error).message.slice(0, 200) });
   }
 }
 
-export async function readModel(id: string, files: ModelFiles, builtIn: Tools): Promise<LoadedModel> {
+export async function readModel(
+  id: string,
+  files: ModelFiles,
+  builtIn: Tools,
+  readWasm: () => Promise<Uint8Array>,
+): Promise<LoadedModel> {
   if (files['tokenizer.json'] === undefined) throw new InputError('no_tokenizer_file', { model: id });
   const settings = read(files, 'tokenizer_config.json', tokenizerConfigSchema);
   const config = read(files, 'config.json', objectSchema);
@@ -109,8 +116,8 @@ export async function readModel(id: string, files: ModelFiles, builtIn: Tools): 
       yarnWindows: [],
       ...architectureIn(hasConfig ? config : undefined),
     },
-    ...(await tokenizerOf(rebuilt ?? asWritten, builtIn)),
-    otherTokenizer: rebuilt && (await tokenizerOf(asWritten, builtIn)).tools.tokenizer,
+    ...(await tokenizerOf(rebuilt ?? asWritten, builtIn, readWasm)),
+    otherTokenizer: rebuilt && (await tokenizerOf(asWritten, builtIn, readWasm)).tools.tokenizer,
     templates,
     specialTokens,
     hasVision: hasConfig ? isRecord(config.vision_config) : undefined,

@@ -1,4 +1,4 @@
-import type catalogue from '../../messages';
+import type catalogue from '../../messages/en.json';
 import type { Params } from './codes';
 
 export type Path = (string | number)[];

@@ -15,7 +15,7 @@ function cacheFolder(): string {
   return path.join(own || path.join(shared || path.join(homedir(), '.cache'), 'context-inspector'), 'models');
 }
 
-export function diskStore(modelsFolder = process.env.CONTEXT_INSPECTOR_MODELS): ModelStore {
+export function diskStore(modelsFolder = process.env.CONTEXT_INSPECTOR_MODELS): Omit<ModelStore, 'wasm'> {
   const folders = modelsFolder ? [modelsFolder, cacheFolder()] : [cacheFolder()];
   return {
     list: async () => (await Promise.all(folders.map(modelsIn))).flat(),

@@ -24,7 +24,7 @@ export interface InputOptions {
   json?: boolean;
 }
 
-async function loadModel(name: string, { models }: Engine, place: Place): Promise<void> {
+export async function loadModel(name: string, { models }: Engine, place: Place): Promise<void> {
   const reporter = downloadReporter(name);
   await loadNamedModel(name, models, reporter)
     .finally(reporter.end)
@@ -55,26 +55,30 @@ function unreadable(error: unknown): InputError {
   return new InputError('unreadable', { cause: (error as NodeJS.ErrnoException).code ?? String(error) });
 }
 
+export function overridden(read: Case, { model, window, chatTemplate }: InputOptions, { models }: Engine): Case {
+  const subject = {
+    ...read,
+    ...(model !== undefined && { model }),
+    ...(window !== undefined && { window }),
+    ...(chatTemplate !== undefined && { chat_template: chatTemplate }),
+  };
+  // A log may be of any model. A bare request that names an unknown one is more likely a slip.
+  return 'logged' in subject ? withStandIn(subject, DEFAULT_MODEL, models.idOf) : subject;
+}
+
 /** Applies the command line's overrides to an entry's case, loads its model, and names the file in any error. */
 async function applyTo<Result>(
   file: string,
   found: Found,
-  { model, window, chatTemplate }: InputOptions,
+  options: InputOptions,
   engine: Engine,
   use: (subject: Case) => Result,
 ): Promise<Result> {
   const inFile = { file: file === '-' ? undefined : file };
   let asked: string | undefined;
   const useCase = (read: Case): Result => {
-    const subject = {
-      ...read,
-      ...(model !== undefined && { model }),
-      ...(window !== undefined && { window }),
-      ...(chatTemplate !== undefined && { chat_template: chatTemplate }),
-    };
-    // A log may be of any model. A bare request that names an unknown one is more likely a slip.
-    if ('logged' in subject) return use(withStandIn(subject, DEFAULT_MODEL, engine.models.idOf));
-    asked = subject.model;
+    const subject = overridden(read, options, engine);
+    asked = 'logged' in subject ? undefined : subject.model;
     return use(subject);
   };
   const work = (): Result =>
@@ -114,21 +118,6 @@ export async function readCaseFile(file: string, options: InputOptions, engine: 
   const count = read!.planned.denied.filter(({ isNearMatch }) => isNearMatch).length;
   if (count > 0) printWarning(t('blocks.nearMatches', { count }), {});
   return read!;
-}
-
-/** Every case of a file. The first that cannot be used ends it. */
-export async function mapCases<Result>(
-  file: string,
-  options: InputOptions,
-  engine: Engine,
-  use: (subject: Case, line: number | undefined) => Result,
-): Promise<Result[]> {
-  const results: Result[] = [];
-  for await (const found of casesOfFile(file, engine))
-    results.push(
-      await applyTo(file, found, options, engine, (subject) => use(subject, found.isLine ? found.line : undefined)),
-    );
-  return results;
 }
 
 /** Prints a line for each case of a file. A bad one is reported in its place, and the rest go on. False if any was bad. */

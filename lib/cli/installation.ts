@@ -5,16 +5,17 @@ import path from 'node:path';
 import { createEngine, type Engine } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
 import { readAllPrompts } from '../server/prompt-files';
-import { loadTokenizer } from '../tokenizer/load';
+import { loadTokenizer, type TokenizerFile } from '../tokenizer/load';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 import { diskStore } from './disk-models';
 
 /** The bundle is at dist/cli/, as deep as this file is in the source. */
 export const PACKAGE_ROOT = path.resolve(import.meta.dirname, '../..');
 
-export function installedTokenizer(): Promise<Tokenizer> {
-  return loadTokenizer((file) => readFile(path.join(PACKAGE_ROOT, 'public/tokenizer', file)));
-}
+const readTokenizerFile = (file: TokenizerFile): Promise<Uint8Array<ArrayBuffer>> =>
+  readFile(path.join(PACKAGE_ROOT, 'public/tokenizer', file));
+
+export const installedTokenizer = (): Promise<Tokenizer> => loadTokenizer(readTokenizerFile);
 
 /** The folder named, or else the working folder's `prompts`, or else the package's own. */
 export function promptsFolder(named: string | undefined): string {
@@ -27,7 +28,10 @@ export async function installedEngine(prompts?: string, models?: string): Promis
     installedTokenizer(),
     readAllPrompts(promptsFolder(prompts), path.join(PACKAGE_ROOT, 'prompts')),
   ]);
-  const engine = createEngine(tokenizer, new PromptLibrary(files), diskStore(models));
+  const engine = createEngine(tokenizer, new PromptLibrary(files), {
+    ...diskStore(models),
+    wasm: () => readTokenizerFile('kitoken.wasm'),
+  });
   await engine.models.refresh();
   return engine;
 }

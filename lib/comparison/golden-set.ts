@@ -57,8 +57,21 @@ export function settingOf({
   variables,
   now,
   sampling,
+  chat_template,
 }: AssembledCase): AssembledCase {
-  return { format, model, served_as, window, prompt, variables, now, sampling, question: '', blocks: [] };
+  return {
+    format,
+    model,
+    served_as,
+    window,
+    prompt,
+    variables,
+    now,
+    sampling,
+    chat_template,
+    question: '',
+    blocks: [],
+  };
 }
 
 export const isRanked = (row: SetRow, { documents }: GoldenSet): boolean =>

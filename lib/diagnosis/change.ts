@@ -1,5 +1,5 @@
 // A fix as plain data, so that the worker can offer it and the page can apply it.
-import type catalogue from '../../messages';
+import type catalogue from '../../messages/en.json';
 import { isImported, type Case } from '../case/case';
 import type { Params } from '../case/codes';
 import type { Path } from '../case/input-error';

@@ -1,6 +1,6 @@
 // Fetches a model's files from the Hugging Face Hub, or from the mirror that HF_ENDPOINT names.
 import { InputError } from '../case/input-error';
-import { isHubId, type ModelFile } from '../case/model-files';
+import { isHubId } from '../case/model-files';
 import { SIZE_HEADER } from '../storage/model-download';
 import type { Environment } from './config';
 
@@ -16,7 +16,13 @@ export function hubAddress(env: Environment): string {
 }
 
 /** 204 for a file that the model does not have. */
-export async function fromHub(id: string, file: ModelFile, env: Environment, signal?: AbortSignal): Promise<Response> {
+export async function fromHub(
+  id: string,
+  file: string,
+  env: Environment,
+  signal?: AbortSignal,
+  method = 'GET',
+): Promise<Response> {
   if (!isHubId(id)) throw new InputError('bad_hub_id', { model: id });
   if (/^(?:1|true|yes|on)$/i.test(env.HF_HUB_OFFLINE ?? '')) throw new InputError('hub_offline', { model: id });
   const hub = hubAddress(env);
@@ -29,7 +35,11 @@ export async function fromHub(id: string, file: ModelFile, env: Environment, sig
 
   // fetch drops the token when a redirect leaves the Hub's origin.
   const response = await fetch(`${hub}/${id}/resolve/main/${file}`, {
-    headers: token ? { authorization: `Bearer ${token}` } : {},
+    method,
+    headers: {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(method === 'HEAD' && { 'accept-encoding': 'identity' }),
+    },
     signal: stopper.signal,
     cache: 'no-store',
   })
@@ -37,7 +47,7 @@ export async function fromHub(id: string, file: ModelFile, env: Environment, sig
       throw new InputError('hub_unreachable', { model: id, hub });
     })
     .finally(() => timer.refresh());
-  if (!response.ok || !response.body) {
+  if (!response.ok) {
     await response.body?.cancel();
     if (response.status === 404 && file !== 'tokenizer.json') return new Response(null, { status: 204 });
     throw new InputError('hub_refuses', { model: id, hub, status: String(response.status) });
@@ -48,5 +58,11 @@ export async function fromHub(id: string, file: ModelFile, env: Environment, sig
     flush: () => clearTimeout(timer),
   });
   const size = response.headers.has('content-encoding') ? null : response.headers.get('content-length');
-  return new Response(response.body.pipeThrough(watch), { headers: size ? { [SIZE_HEADER]: size } : {} });
+  return new Response(response.body?.pipeThrough(watch), { headers: size ? { [SIZE_HEADER]: size } : {} });
+}
+
+/** Undefined for a file that the model does not have. */
+export async function sizeOnHub(id: string, file: string, env: Environment): Promise<number | undefined> {
+  const { status, headers } = await fromHub(id, file, env, undefined, 'HEAD');
+  return status === 204 ? undefined : Number(headers.get(SIZE_HEADER));
 }

@@ -3,6 +3,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { digestOf } from '../case/digest';
 import type { ModelFiles } from '../case/model-files';
+import { buildTokenizer as build } from '../tokenizer/build';
+
+export const buildTokenizer = (definition) => build(definition, readFileSync('public/tokenizer/kitoken.wasm'));
 
 export const FIXTURES = 'lib/testing/fixtures/models';
 

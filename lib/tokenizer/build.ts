@@ -1,6 +1,6 @@
 // Makes a tokenizer from its definition. This file is loaded on demand, because it brings in transformers.js.
 import { PreTrainedTokenizer } from '@huggingface/transformers';
-import { Kitoken } from 'kitoken/web';
+import { initSync, Kitoken } from 'kitoken/web';
 import { isByteLevel, markersOf, stepsOf, type Definition } from './definition';
 import { LoadedTokenizer } from './loaded';
 import { probeTexts, sameIds, type Encode } from './probes';
@@ -36,9 +36,12 @@ function withoutPrefixAtCuts({ normalizer }: Definition, encode: Encode): Encode
   return (text) => (text.startsWith(' ') ? [...encode(`a${text}`)].slice(length) : encode(text));
 }
 
-/** The WASM module must have been started, as loading the built-in tokenizer does. */
-export function buildTokenizer(definition: Definition): { tokenizer: Tokenizer; usesWasm: boolean } {
+export function buildTokenizer(
+  definition: Definition,
+  kitokenWasm: Uint8Array,
+): { tokenizer: Tokenizer; usesWasm: boolean } {
   const given = withoutOwnWhiteSpace(definition);
+  initSync({ module: kitokenWasm });
   const transformers = new PreTrainedTokenizer(given, {});
   const reference: Encode = (text) => transformers.encode(text, { add_special_tokens: false });
   const bytes = new TokenBytes(definition);

@@ -1,5 +1,5 @@
-import type { Kitoken } from 'kitoken/web';
 import { BoundedCache } from './bounded-cache';
+import type { BytePairs } from './byte-pairs';
 import { locateTokens, mapToOriginal } from './offsets';
 import { qwen3Cuts, splitLines } from './qwen3-cuts';
 import { QWEN3_MARKERS } from './qwen3-markers';
@@ -23,12 +23,14 @@ export class Qwen3Tokenizer implements Tokenizer {
   private readonly lines = new BoundedCache<Line>(LINE_CACHE_CHARS);
   private readonly words: WordMerger;
 
-  /** `byteLengths` holds the length of each token, by id. */
-  constructor(
-    private readonly wasm: Kitoken,
-    private readonly byteLengths: Uint8Array,
-  ) {
-    this.words = new WordMerger(wasm);
+  /** Of each token, by id. */
+  private readonly byteLengths: Uint8Array;
+
+  constructor(private readonly pairs: BytePairs) {
+    this.words = new WordMerger(pairs);
+    this.byteLengths = new Uint8Array(pairs.lengths.length + QWEN3_MARKERS.size);
+    this.byteLengths.set(pairs.lengths);
+    for (const [marker, id] of QWEN3_MARKERS) this.byteLengths[id] = marker.length;
   }
 
   count(text: string): number {
@@ -54,7 +56,9 @@ export class Qwen3Tokenizer implements Tokenizer {
   }
 
   bytesOf(id: number): Uint8Array | undefined {
-    return id in this.byteLengths ? this.wasm.decode(Uint32Array.of(id), true) : undefined;
+    if (id in this.pairs.lengths) return Uint8Array.from(this.pairs.bytesOf(id));
+    const [marker] = [...QWEN3_MARKERS].find(([, markerId]) => markerId === id) ?? [];
+    return marker === undefined ? undefined : new TextEncoder().encode(marker);
   }
 
   private linesOf(texts: string[]): Line[] {

@@ -1,17 +1,13 @@
-import type { Kitoken } from 'kitoken/web';
 import { InputError } from '../case/input-error';
 import { LIMITS } from '../case/limits';
 import { detached } from './bounded-cache';
+import type { BytePairs } from './byte-pairs';
 import { QWEN3_MARKERS } from './qwen3-markers';
 import { partsAroundMarkers, splitWords } from './qwen3-words';
 
 /** Past either of these, the remembered words are dropped before the next text. */
 const MAX_WORDS = 250_000;
 const MAX_IDS = 2_000_000;
-
-/** Parts new words in a batch. No word can contain it, because markers are split off first. */
-const SEPARATOR = '<|endoftext|>';
-const SEPARATOR_ID = QWEN3_MARKERS.get(SEPARATOR);
 
 /** Turns normalised texts into ids. WASM does the byte-pair merging, once for each distinct word. */
 export class WordMerger {
@@ -20,7 +16,7 @@ export class WordMerger {
   private ids: number[] = [];
   private bounds: number[] = [];
 
-  constructor(private readonly wasm: Kitoken) {
+  constructor(private readonly pairs: BytePairs) {
     this.forget();
   }
 
@@ -71,12 +67,10 @@ export class WordMerger {
   private merge(newWords: string[]): void {
     if (newWords.length === 0) return;
     const { ids, bounds } = this;
-    const merged = this.wasm.encode(newWords.join(SEPARATOR), true);
-    for (let index = 0; index < merged.length; index++) {
-      if (merged[index] === SEPARATOR_ID) bounds.push(ids.length);
-      else ids.push(merged[index]!);
-    }
-    bounds.push(ids.length);
+    const merged = this.pairs.merge(newWords);
+    const start = ids.length;
+    for (let index = 0; index < merged.ids.length; index++) ids.push(merged.ids[index]!);
+    for (let index = 0; index < merged.ends.length; index++) bounds.push(start + merged.ends[index]!);
   }
 
   private lengthOf(sequence: number[]): number {

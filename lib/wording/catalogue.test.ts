@@ -1,6 +1,6 @@
 import { createTranslator } from 'use-intl/core';
 import { expect, test } from 'vitest';
-import messages from '../../messages';
+import messages from '../../messages/en.json';
 
 const leaves = (node, prefix = '') =>
   Object.entries(node).flatMap(([key, value]) =>

@@ -1,5 +1,5 @@
 import { createTranslator } from 'use-intl/core';
-import messages from '../../messages';
+import messages from '../../messages/en.json';
 
 declare module 'use-intl' {
   interface AppConfig {

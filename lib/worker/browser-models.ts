@@ -5,6 +5,7 @@ import type { ModelFile, ModelFiles } from '../case/model-files';
 import { errorOf } from '../inference/server-error';
 import type { KeptModel } from '../storage/model-cache';
 import { downloadModel, type Progress } from '../storage/model-download';
+import { fetchTokenizerFile } from './fetch-tokenizer';
 
 export interface ListedModel {
   id: string;
@@ -36,6 +37,10 @@ export class BrowserModels implements ModelStore {
     ]);
     const inFolder = served?.folder.filter((id) => !kept.some((model) => model.id === id)) ?? [];
     return { models: [...kept, ...inFolder.map((id) => ({ id, origin: 'folder' as const }))], hub: served?.hub };
+  }
+
+  wasm(): Promise<Uint8Array> {
+    return fetchTokenizerFile(this.origin, 'kitoken.wasm');
   }
 
   async list(): Promise<string[]> {

@@ -1,9 +1,18 @@
 import { wrap, type Remote } from 'comlink';
+import { RestartingWorker } from './restarting';
 import type { InspectorService } from './service';
 
+let worker: RestartingWorker | undefined;
 let service: Remote<InspectorService> | undefined;
 
+const started = (): RestartingWorker =>
+  (worker ??= new RestartingWorker(
+    () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
+    'setPrompts',
+  ));
+
 /** The page's one worker, started on first use. */
-export function inspector(): Remote<InspectorService> {
-  return (service ??= wrap<InspectorService>(new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })));
-}
+export const inspector = (): Remote<InspectorService> => (service ??= wrap<InspectorService>(started()));
+
+/** For whoever holds a service that the old worker handed out. */
+export const onRestart = (listener: () => void): void => started().addEventListener('restart', listener);

@@ -3,10 +3,13 @@ import { createEngine, type Engine } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
 import { problemOf, type Problem } from '../case/input-error';
 import { FactFinder } from '../diagnosis/facts';
+import { BROWSER_ENDPOINT, REPLAY_ENDPOINT } from '../inference/local-endpoints';
 import { sendThroughRoute } from '../inference/route-client';
 import type { RunOptions } from '../inference/run';
 import type { Tokenizer } from '../tokenizer/tokenizer';
+import type { BrowserModel } from './browser-model';
 import { BrowserModels } from './browser-models';
+import { Replays } from './replays';
 
 /** Errors lose their fields on the way out of a worker, so they travel as values. */
 export type Outcome<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: Problem };
@@ -16,11 +19,14 @@ export class Desk {
   readonly engine: Promise<Engine>;
   readonly store: BrowserModels;
   readonly finder = new FactFinder();
+  readonly replays: Replays;
+  private local?: Promise<BrowserModel>;
 
   constructor(
     tokenizer: Promise<Tokenizer>,
     readonly origin: string,
   ) {
+    this.replays = new Replays(origin);
     this.store = new BrowserModels(origin);
     this.engine = tokenizer.then((loaded) => createEngine(loaded, new PromptLibrary([]), this.store));
   }
@@ -30,8 +36,16 @@ export class Desk {
     return engine.models.whenReady(() => tokenizerFor(model, engine));
   }
 
-  runOptions(tokenizer: Tokenizer, endpoint: string, signal: AbortSignal): RunOptions {
-    return { tokenizer, signal, send: sendThroughRoute(this.origin, endpoint), nowMs: () => performance.now() };
+  /** Loaded when first asked for. */
+  browserModel(): Promise<BrowserModel> {
+    return (this.local ??= import('./browser-model').then(({ BrowserModel }) => new BrowserModel(this)));
+  }
+
+  async calling(endpoint: string, signal: AbortSignal): Promise<Omit<RunOptions, 'tokenizer'>> {
+    if (endpoint === REPLAY_ENDPOINT) return { signal, ...(await this.replays.player()) };
+    const send =
+      endpoint === BROWSER_ENDPOINT ? (await this.browserModel()).send : sendThroughRoute(this.origin, endpoint);
+    return { signal, send, nowMs: () => performance.now() };
   }
 
   /** `work` starts again once a model that it needs has been loaded, so it must plan before it does anything else. */
@@ -40,6 +54,8 @@ export class Desk {
       const engine = await this.engine;
       return { value: await engine.models.whenReady(() => work(engine)) };
     } catch (error) {
+      // After a trap, WASM's memory cannot be trusted. The page starts another worker, and asks again.
+      if (error instanceof WebAssembly.RuntimeError) return new Promise(() => reportError(error));
       return { problem: problemOf(error) };
     }
   }

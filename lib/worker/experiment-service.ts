@@ -6,7 +6,6 @@ import { citablesOf } from '../case/plan';
 import { variantsOf, type Variant } from '../diagnosis/ablation';
 import { effectsOn, type Effect } from '../inference/attribution';
 import { recordOf, type RecordedRun } from '../inference/recorded-run';
-import { sendThroughRoute } from '../inference/route-client';
 import { Run } from '../inference/run';
 import { verdictOn, type Verdict } from '../inference/trial';
 import type { Desk, Outcome } from './desk';
@@ -29,7 +28,10 @@ export class ExperimentService {
       const planned = planCase(subject, engine);
       const { plan, prompt, counter } = planned;
       const startedAtMs = Date.now();
-      const result = await new Run(plan, prompt, this.desk.runOptions(counter.tokenizer, endpoint, signal)).finish();
+      const result = await new Run(plan, prompt, {
+        ...(await this.desk.calling(endpoint, signal)),
+        tokenizer: counter.tokenizer,
+      }).finish();
       return {
         run: { startedAtMs, endpoint, plan: recordOf(plan), citables: citablesOf(plan), result },
         verdict: verdictOn(result, code, { subject, planned, engine, finder: this.desk.finder }),
@@ -55,7 +57,7 @@ export class ExperimentService {
     return this.desk.attempt(async (engine) => {
       const planned = planCase(subject, engine);
       const variants = variantsOf(subject, planned).filter(({ change }) => addsBlocks || change === 'removed');
-      const send = sendThroughRoute(this.desk.origin, endpoint);
+      const { send } = await this.desk.calling(endpoint, signal);
       try {
         for await (const effect of effectsOn(planned, {
           model: sentModelName(subject),

@@ -1,4 +1,5 @@
 // Plans and runs the open golden set, and tells the page how it stands.
+import { createTranslator } from 'use-intl/core';
 import type { Block } from '../case/block';
 import type { Case } from '../case/case';
 import { problemOf } from '../case/input-error';
@@ -14,8 +15,9 @@ import { Evaluation, type Answer } from '../inference/evaluation';
 import type { RecordedRun } from '../inference/recorded-run';
 import { disagreementWith, type EndpointStatus } from '../inference/served-models';
 import { database } from '../storage/database';
-import { english } from '../wording/catalogue';
+import type { Translate } from '../wording/catalogue';
 import { reportOf, saidText, type About } from '../wording/evaluation-report';
+import { messagesIn, type Language } from '../wording/languages';
 import type { Board, Unplanned } from '../wording/report';
 import { reportText, type ReportFormat } from '../wording/report-files';
 import { completed, type Surroundings } from './calls';
@@ -58,6 +60,9 @@ interface Shown {
 const PAUSE_MS = 50;
 const NEWS_INTERVAL_MS = 300;
 const PROSE_FILE = /\.(?:txt|text|md|markdown|mdx|rst)$/i;
+
+const translatorFor = async ({ language }: Heading): Promise<Translate> =>
+  createTranslator({ locale: language, messages: await messagesIn(language as Language) });
 
 export class GoldenService {
   private open?: { id: string; set: GoldenSet; answers: Promise<Map<string, Answer>> };
@@ -192,9 +197,13 @@ export class GoldenService {
     });
   }
 
-  report(format: ReportFormat, heading: Heading, marks: Board['marks']): string {
+  async report(format: ReportFormat, heading: Heading, marks: Board['marks']): Promise<string> {
     const { evaluation, unplanned, repeats } = this.shown!;
-    return reportText(english, reportOf(evaluation, { ...heading, marks, unplanned, repeats }), format);
+    return reportText(
+      await translatorFor(heading),
+      reportOf(evaluation, { ...heading, marks, unplanned, repeats }),
+      format,
+    );
   }
 
   /** One case is a set of one. `runs` are those that were made of these very plans. */
@@ -203,7 +212,7 @@ export class GoldenService {
     heading: Heading,
     { subjects, variants, runs }: { subjects: Pair<Case>; variants: Pair<Variant>; runs: Partial<Pair<RecordedRun>> },
   ): Promise<Outcome<string>> {
-    return this.desk.attempt((engine) => {
+    return this.desk.attempt(async (engine) => {
       const setting = {
         ...settingOf(assembled(subjects.b, engine)),
         variables: undefined,
@@ -223,7 +232,11 @@ export class GoldenService {
         const run = runs[side];
         if (run) evaluation.answers.set(key, { key, run, servedBy: JSON.parse(run.plan.request!).model });
       }
-      return reportText(english, reportOf(evaluation, { ...heading, marks: {}, unplanned: [], repeats: 1 }), format);
+      return reportText(
+        await translatorFor(heading),
+        reportOf(evaluation, { ...heading, marks: {}, unplanned: [], repeats: 1 }),
+        format,
+      );
     });
   }
 

@@ -28,6 +28,13 @@ export class Replays {
     return recording ? { model: recording.model, date: recording.date } : null;
   }
 
+  /** What a helper step's answer is credited to. */
+  async models(): Promise<{ id: string }[]> {
+    return Object.values(await this.all())
+      .slice(0, 1)
+      .map(({ model, date }) => ({ id: `${model} (${date})` }));
+  }
+
   /** Plays the rest of those that are playing at once. */
   hurry(): void {
     this.hurried++;

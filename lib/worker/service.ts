@@ -2,7 +2,7 @@ import { proxy, type ProxyMarked } from 'comlink';
 import { planCase } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
 import type { Block } from '../case/block';
-import { isImported, type Case, type ImportedCase } from '../case/case';
+import { isImported, type AssembledCase, type Case, type ImportedCase } from '../case/case';
 import { caseText } from '../case/case-text';
 import { LIMITS } from '../case/limits';
 import { DEFAULT_MODEL } from '../case/models';
@@ -15,16 +15,19 @@ import { readBlocks } from '../importers/read-blocks';
 import { tooLarge, withCase } from '../importers/read-input';
 import { replanned } from '../importers/replan';
 import { runHelperSteps, type AssistOptions, type HelperFailure } from '../inference/assist';
-import { sendThroughRoute } from '../inference/route-client';
+import { REPLAY_ENDPOINT } from '../inference/local-endpoints';
 import { Run, type RunResult } from '../inference/run';
 import type { EndpointStatus } from '../inference/served-models';
 import { spell, type SpelledTokens } from '../tokenizer/spell';
+import type { BrowserModel } from './browser-model';
 import { casesOfBlob, rowOf, type CallRow, type Surroundings } from './calls';
 import type { Desk, Outcome } from './desk';
 import { ExperimentService } from './experiment-service';
 import { inspect, type Inspection, type Ran } from './inspection';
 import { ModelService } from './model-service';
 import { openFile, type Opened, type OpenOptions } from './open-file';
+import type { Replays } from './replays';
+import type { Share, ShareChoices } from './share-service';
 import { VersionService } from './version-service';
 
 export interface Preview {
@@ -48,6 +51,7 @@ export class InspectorService {
   readonly versions: VersionService & ProxyMarked;
   readonly experiments: ExperimentService & ProxyMarked;
   readonly models: ModelService & ProxyMarked;
+  readonly replays: Replays & ProxyMarked;
   /** Shared, as the two sides of a comparison run at once. */
   private stopper = new AbortController();
   private helperStopper?: AbortController;
@@ -57,7 +61,24 @@ export class InspectorService {
   constructor(private readonly desk: Desk) {
     this.versions = proxy(new VersionService(desk));
     this.experiments = proxy(new ExperimentService(desk));
+    this.replays = proxy(desk.replays);
     this.models = proxy(new ModelService(desk));
+  }
+
+  async browserModel(): Promise<BrowserModel & ProxyMarked> {
+    return proxy(await this.desk.browserModel());
+  }
+
+  async lessonAt(id: string, step: number): Promise<Outcome<AssembledCase>> {
+    return (await import('./workshop-service')).lessonAt(this.desk, id, step);
+  }
+
+  async share(subject: Case, choices: ShareChoices): Promise<Outcome<Share>> {
+    return (await import('./share-service')).share(this.desk, subject, choices);
+  }
+
+  async sharedText(fragment: string): Promise<Outcome<string>> {
+    return (await import('./share-service')).sharedText(this.desk, fragment);
   }
 
   setPrompts(files: PromptFile[]): Promise<Outcome<void>> {
@@ -154,8 +175,8 @@ export class InspectorService {
         engine,
         signal,
         onEvent,
-        send: sendThroughRoute(this.desk.origin, name),
-        models: async () => models,
+        send: (await this.desk.calling(name, signal)).send,
+        models: async () => (name === REPLAY_ENDPOINT ? this.desk.replays.models() : models),
       };
       return (await runHelperSteps(subject, options)).failure;
     });
@@ -190,7 +211,8 @@ export class InspectorService {
     onProgress: (result: RunResult) => void,
   ): Promise<RunResult> {
     const { signal } = this.stopper;
-    const run = new Run(plan, prompt, this.desk.runOptions(await this.desk.tokenizerOf(plan.model), endpoint, signal));
+    const tokenizer = await this.desk.tokenizerOf(plan.model);
+    const run = new Run(plan, prompt, { ...(await this.desk.calling(endpoint, signal)), tokenizer });
     let timer: ReturnType<typeof setTimeout> | undefined;
     onProgress(run.result());
     const result = await run.finish(() => {

@@ -15,7 +15,12 @@ export function lessonAt(desk: Desk, id: string, step: number): Promise<Outcome<
     const help = async (subject: Case): Promise<Case> => {
       const { send } = await desk.replays.player(true);
       return (
-        await runHelperSteps(subject, { engine, send, signal: new AbortController().signal, models: async () => [] })
+        await runHelperSteps(subject, {
+          engine,
+          send,
+          signal: new AbortController().signal,
+          models: () => desk.replays.models(),
+        })
       ).subject;
     };
     let index = 0;

@@ -1,9 +1,9 @@
 import { Plus, Trash2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { MODELS, shortName } from '@/lib/case/models';
 import type { GoldenSet } from '@/lib/comparison/golden-set';
 import type { SavedSet } from '@/lib/storage/database';
+import { useModelChoices } from '../../state/model-store';
 import { Button, IconButton } from '../../ui/button';
 import { SelectField, TextField } from '../../ui/fields';
 import { Popover } from '../../ui/overlays';
@@ -55,6 +55,7 @@ export function SetBar({ set, scopes }: { set?: SavedSet; scopes: ReactNode }): 
 function SetSettings({ set }: { set: SavedSet }): ReactNode {
   const t = useTranslations();
   const { setting, rows, documents } = set;
+  const models = useModelChoices(setting.model);
   const change = (fields: Partial<GoldenSet['setting']>): void =>
     void changeSet(set, (current) => ({ setting: { ...current.setting, ...fields } }));
   const counts = new Map<string, number>();
@@ -79,10 +80,7 @@ function SetSettings({ set }: { set: SavedSet }): ReactNode {
         <SelectField
           label={t('settings.model')}
           value={setting.model}
-          choices={[...new Set([setting.model, ...MODELS.map(({ id }) => id)])].map((id) => ({
-            value: id,
-            label: shortName(id),
-          }))}
+          choices={models}
           onChange={(model) => change({ model })}
         />
         <WindowField

@@ -92,8 +92,9 @@ function Results({ set }: { set: SavedSet }): ReactNode {
   const isOfThinking = useChoices((state) => state.subject === 'thinking');
   const view = useSets((state) => (state.view?.setId === set.id ? state.view : undefined));
   const isRunning = useSets((state) => state.progress?.work === 'running');
+  const restarts = useSets((state) => state.restarts);
   const { setting, rows, bases, documents, top, repeats, marks } = set;
-  useEffect(() => void planSet(variants), [variants, files, setting, rows, bases, documents, top, repeats]);
+  useEffect(() => void planSet(variants), [variants, files, setting, rows, bases, documents, top, repeats, restarts]);
   const board = useMemo(() => view && { ...view, marks, rates }, [view, marks, rates]);
   const gap = view?.unplanned.find(({ problem }) => isGap(problem))?.problem;
   return (

@@ -6,13 +6,15 @@ import { DEFAULT_TOP } from '@/lib/comparison/golden-set';
 import type { Evaluation } from '@/lib/inference/evaluation';
 import type { EndpointStatus } from '@/lib/inference/served-models';
 import { database, deleteSet, newId, type SavedSet } from '@/lib/storage/database';
-import { inspector } from '@/lib/worker/client';
+import { inspector, onRestart } from '@/lib/worker/client';
 import type { GoldenService, SetNews } from '@/lib/worker/golden-service';
 import { useCase } from '../../state/case-store';
 import { stored } from '../../state/saving';
 import { useChoices } from '../drafts';
 
 interface SetState extends SetNews {
+  /** How often the worker has been replaced. */
+  restarts: number;
   /** Undefined while they are being read. */
   sets?: SavedSet[];
   problems: Problem[];
@@ -21,7 +23,7 @@ interface SetState extends SetNews {
   deleted?: { set: SavedSet; restore(): Promise<void> };
 }
 
-export const useSets = create<SetState>(() => ({ problems: [], notes: [] }));
+export const useSets = create<SetState>(() => ({ problems: [], notes: [], restarts: 0 }));
 
 let service: Promise<Remote<GoldenService>> | undefined;
 
@@ -97,6 +99,14 @@ export async function removeSet(set: SavedSet): Promise<void> {
 
 const PLANNED_FIELDS = ['id', 'setting', 'rows', 'bases', 'documents', 'top'] as const;
 let loaded: SavedSet | undefined;
+
+if (typeof window !== 'undefined')
+  onRestart(() => {
+    const wasInUse = service !== undefined && useSets.getState().view !== undefined;
+    service = loaded = undefined;
+    if (wasInUse)
+      useSets.setState(({ restarts }) => ({ restarts: restarts + 1, progress: undefined, view: undefined }));
+  });
 
 /** The set is copied to the worker only when it has changed, and not for each keystroke in a prompt. */
 export async function planSet(variants: Evaluation['variants']): Promise<void> {
