@@ -104,7 +104,7 @@ test('dropped files make a model, which every view can show, and which can be re
   await modelSelect(page).selectOption('Load another model…');
   await button(page, 'Remove my-phi from this browser').click();
   await page.keyboard.press('Escape');
-  await expect(alert(page)).toContainText('“my-phi” is not built in');
+  await expect(alert(page)).toContainText('“my-phi” is not a model that we can count for');
 });
 
 test('a request finds its model in the server’s folder, and an image makes the count an estimate', async ({ page }) => {
