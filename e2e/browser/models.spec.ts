@@ -50,7 +50,7 @@ test('a Hub id downloads with progress, and then works from the cache', async ({
   hub.halfway = new Promise((resolve) => (release = resolve));
   await button(page, 'Load its model…').click();
   await button(page, 'Download').click();
-  await expect(page.getByText(/tokenizer\.json: \d\.\d of \d+\.\d MB/)).toBeVisible();
+  await expect(page.getByText(/tokenizer\.json: 4\.\d of 9\.1 MB/)).toBeVisible();
   expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
   release();
   await expect(totals(page)).toHaveText(startsWithCount('test/Llama-3'));

@@ -12,7 +12,8 @@ export interface Added {
   isKept: boolean;
 }
 
-const PROGRESS_INTERVAL_MS = 60;
+/** By bytes and not by time, so that a download that stalls shows how far it got. */
+const PROGRESS_STEP_BYTES = 100_000;
 
 /** Adding and removing the models that are not built in. */
 export class ModelService {
@@ -27,10 +28,10 @@ export class ModelService {
   /** No value when it was cancelled. `onProgress` gets nothing once the download is over and the reading begins. */
   download(id: string, onProgress: (progress?: Progress) => void): Promise<Outcome<Added | undefined>> {
     const { signal } = (this.stopper = new AbortController());
-    let toldAtMs = -Infinity;
+    let toldBytes = 0;
     const tell = (progress: Progress): void => {
-      if (progress.bytes > 0 && performance.now() - toldAtMs < PROGRESS_INTERVAL_MS) return;
-      toldAtMs = performance.now();
+      if (progress.bytes > 0 && progress.bytes - toldBytes < PROGRESS_STEP_BYTES) return;
+      toldBytes = progress.bytes;
       onProgress(progress);
     };
     return this.desk.attempt(async (engine) => {
