@@ -50,7 +50,7 @@ test('a Hub id downloads with progress, and then works from the cache', async ({
   hub.halfway = new Promise((resolve) => (release = resolve));
   await button(page, 'Load its model…').click();
   await button(page, 'Download').click();
-  await expect(page.getByText(/tokenizer\.json: \d\.\d of \d+\.\d MB/)).toBeVisible();
+  await expect(page.getByText(/tokenizer\.json: 4\.\d of 9\.1 MB/)).toBeVisible();
   expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
   release();
   await expect(totals(page)).toHaveText(startsWithCount('test/Llama-3'));
@@ -104,7 +104,7 @@ test('dropped files make a model, which every view can show, and which can be re
   await modelSelect(page).selectOption('Load another model…');
   await button(page, 'Remove my-phi from this browser').click();
   await page.keyboard.press('Escape');
-  await expect(alert(page)).toContainText('“my-phi” is not built in');
+  await expect(alert(page)).toContainText('“my-phi” is not a model that we can count for');
 });
 
 test('a request finds its model in the server’s folder, and an image makes the count an estimate', async ({ page }) => {
