@@ -2,6 +2,7 @@ import dynamic from 'next/dynamic';
 import { memo, useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
+import { findModel } from '@/lib/case/models';
 import { BROWSER_ENDPOINT, isLocalEndpoint, REPLAY_ENDPOINT } from '@/lib/inference/local-endpoints';
 import { causeText } from '@/lib/wording/sentences';
 import type { Inspection } from '@/lib/worker/inspection';
@@ -66,7 +67,10 @@ export const RunPanel = memo(function RunPanel({
           <ReplayNote plan={plan} isShown={run?.plan.digest === plan.digest} />
         )}
         {chosen?.name === BROWSER_ENDPOINT && <BrowserModelNote />}
-        {chosen?.models && <ServerDisagreement models={chosen.models} inspection={inspection} />}
+        {chosen?.models &&
+          !(chosen.name === BROWSER_ENDPOINT && findModel(chosen.models[0]!.id) && findModel(plan.model)) && (
+            <ServerDisagreement models={chosen.models} inspection={inspection} />
+          )}
         {logged && <LoggedCall logged={logged} isAsLogged={inspection.isAsLogged} isOpen={!run} />}
         {run ? (
           <RunReport key={run.id} run={run} isLive={run.id === liveId} isCurrent={run.plan.digest === plan.digest} />

@@ -113,7 +113,7 @@ export function LessonStrip(): ReactNode {
       <div
         className={clsx(
           'grid items-start gap-x-8 gap-y-2 lg:grid-cols-[3fr_2fr]',
-          isPresenting ? 'min-h-24 text-[22px]/8' : 'min-h-16 text-[15px]/5.5',
+          isPresenting ? 'min-h-24 text-[22px]/8' : 'min-h-12 text-[15px]/5.5',
         )}
       >
         {scene ? <StepText name={key as LessonKey} lesson={lesson} scene={scene} /> : <p>{t('workshop.otherCase')}</p>}

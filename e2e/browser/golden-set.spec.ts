@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import AxeBuilder from '@axe-core/playwright';
 import { words } from '../../lib/testing/blocks';
 import { saying } from '../../lib/testing/model-server';
-import { alert, button, drop, expect, open, paste, region, test, totals } from './workbench';
+import { alert, button, drop, expect, open, paste, region, seriousViolations, test, totals } from './workbench';
 
 const summary = (page) => region(page, 'What changes from A to B');
 const rows = (page) => region(page, 'Cases').getByRole('button');
@@ -33,11 +32,6 @@ async function downloaded(page, name) {
   await button(page, 'Report…').click();
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name }).click()]);
   return download;
-}
-
-async function seriousViolations(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
 }
 
 test('longer rules push out the needed evidence, the summary says so, and the report opens offline', async ({

@@ -1,4 +1,5 @@
 // Each worker gets its own app and model server, and every test fails on a page error or an outside request.
+import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { startModelServer } from '../../lib/testing/model-server';
 import { startApp } from '../../lib/testing/processes';
@@ -94,4 +95,9 @@ export async function requestText(page) {
   await openTab(page, 'Request');
   await page.getByRole('button', { name: /^Cop(y JSON|ied)$/ }).click();
   return page.evaluate(() => navigator.clipboard.readText());
+}
+
+export async function seriousViolations(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  return violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
 }

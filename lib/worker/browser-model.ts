@@ -89,7 +89,8 @@ export class BrowserModel {
         throw error;
       }
       this.weights = { ...offer, blobs };
-      await keepWeights(this.weights).catch(() => undefined);
+      // Not awaited: storing takes a while, and in a private window may never end.
+      void keepWeights(this.weights).catch(() => undefined);
     });
   }
 

@@ -1,5 +1,6 @@
 // One case under two variants, and the drafts behind them.
 import { proxy, type ProxyMarked } from 'comlink';
+import { tokenizerFor } from '../assembly/counter';
 import { planCase, type Planned } from '../assembly/engine';
 import { referenceOf } from '../assembly/prompts';
 import type { Case } from '../case/case';
@@ -34,7 +35,7 @@ export class VersionService {
       );
       const counts = PROMPT_LAYERS.map((layer) => [
         layer,
-        engine.tokenizer.count(draft.layers?.[layer] ?? base.layers[layer] ?? ''),
+        tokenizer.count(draft.layers?.[layer] ?? base.layers[layer] ?? ''),
       ]);
       return { base, reference, tokens: Object.fromEntries(counts) };
     });
