@@ -76,6 +76,8 @@ export function BrowserModelNote(): ReactNode {
 
   const { offer, device, isHere, model } = state.value;
   const about = { model: shortName(model), device, megabytes: bytesOf(offer) / 1e6, from: offer.from };
+  // Progress comes on a channel of its own, and can arrive after the end.
+  const onProgress = (done: number): void => setShare((earlier) => (earlier === undefined ? earlier : done));
   const download = async (): Promise<void> => {
     setShare(0);
     const { models, browserModel } = inspector();
@@ -87,7 +89,7 @@ export function BrowserModelNote(): ReactNode {
             proxy(() => undefined),
           )
         : undefined;
-    setProblem(counting?.problem ?? (await (await browserModel()).download(offer, proxy(setShare))).problem);
+    setProblem(counting?.problem ?? (await (await browserModel()).download(offer, proxy(onProgress))).problem);
     await refresh();
     setShare(undefined);
   };

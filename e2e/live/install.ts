@@ -3,7 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
-export const VERSIONS = { vllm: '0.36.0', vllmCpu: '0.32.0', torchForCpu: '2.13.0', llamaCpp: '9222', trl: '1.21.0' };
+export const VERSIONS = {
+  vllm: '0.36.0',
+  vllmCpu: '0.32.0',
+  torchForCpu: '2.13.0',
+  llamaCpp: '9222',
+  trl: '1.21.0',
+  optimumOnnx: '0.1.0',
+};
 
 const ROOT = path.resolve(process.env.LIVE_CACHE ?? '.cache/live');
 const inRoot = (...parts) => path.join(ROOT, ...parts);
@@ -105,6 +112,18 @@ export function tinyQwen(variant) {
 
 export const ggufOf = (source) =>
   made(`${path.basename(source)}.gguf`, (file) => run(cpuPython(), 'e2e/live/make_gguf.py', source, file));
+
+/** A model as transformers.js lays it out, with 8-bit weights. */
+export function onnxOf(source) {
+  const venv = pythonWith(`optimum-onnx-${VERSIONS.optimumOnnx}`, `optimum-onnx[onnxruntime]==${VERSIONS.optimumOnnx}`);
+  return made(`onnx/${path.basename(source)}`, (folder) => {
+    run(`${venv}/bin/optimum-cli`, 'export', 'onnx', '--model', source, '--task', 'text-generation-with-past', folder);
+    mkdirSync(`${folder}/onnx`, { recursive: true });
+    const quantize =
+      'import sys, onnxruntime.quantization as q; q.quantize_dynamic(*sys.argv[1:], per_channel=True, reduce_range=True)';
+    run(`${venv}/bin/python`, '-c', quantize, `${folder}/model.onnx`, `${folder}/onnx/model_quantized.onnx`);
+  });
+}
 
 /** Qwen3-0.6B where the Hub serves it; otherwise a smaller chat model with a vocabulary of its own. */
 export async function realModel() {

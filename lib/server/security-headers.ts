@@ -1,6 +1,6 @@
 import type { Environment } from './config';
 
-/** Only our own origin, WASM, and downloads from the Hub when one is configured. */
+/** Only our own origin, and WASM. */
 export function contentPolicy(nonce: string, env: Environment): string {
   const hub = URL.parse(env.HF_ENDPOINT ?? '')?.origin ?? '';
   // React's development build rebuilds call stacks with eval.

@@ -89,8 +89,7 @@ export class BrowserModel {
         throw error;
       }
       this.weights = { ...offer, blobs };
-      // Not awaited: storing takes a while, and in a private window may never end.
-      void keepWeights(this.weights).catch(() => undefined);
+      await keepWeights(this.weights).catch(() => undefined);
     });
   }
 

@@ -175,7 +175,9 @@ export class InspectorService {
         engine,
         signal,
         onEvent,
-        send: (await this.desk.calling(name, signal)).send,
+        // Nothing is shown while a helper step runs, so its replay need not take its time.
+        send: (await (name === REPLAY_ENDPOINT ? this.desk.replays.player(true) : this.desk.calling(name, signal)))
+          .send,
         models: async () => (name === REPLAY_ENDPOINT ? this.desk.replays.models() : models),
       };
       return (await runHelperSteps(subject, options)).failure;

@@ -30,9 +30,9 @@ export class VersionService {
 
   draftView(subject: Case, draft: Variant): Promise<Outcome<DraftView>> {
     return this.desk.attempt((engine) => {
-      const { prompt: base, reference } = engine.prompts.resolve(
-        basePromptOf(assembled(subject, engine).prompt, draft, engine),
-      );
+      const own = assembled(subject, engine);
+      const { prompt: base, reference } = engine.prompts.resolve(basePromptOf(own.prompt, draft, engine));
+      const tokenizer = tokenizerFor(draft.model ?? own.model, engine);
       const counts = PROMPT_LAYERS.map((layer) => [
         layer,
         tokenizer.count(draft.layers?.[layer] ?? base.layers[layer] ?? ''),
