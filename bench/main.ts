@@ -10,8 +10,11 @@ import { log } from './log';
 import { packing } from './packing';
 import type { Result } from './result';
 import { route } from './route';
+import { scaling } from './scaling';
+import { scalingInPage } from './scaling-page';
 import { tokenizing } from './tokenizing';
 import { typing } from './typing';
+import { Workloads, type Scaled } from './workloads';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -33,6 +36,13 @@ if (wants('S1', 'S2', 'S5')) {
 }
 if (wants('S6')) results.push(...(await log(shared)));
 if (wants('S7')) results.push(...(await route(shared)));
+const scaled: Scaled[] = [];
+if (wants('S8')) {
+  const [inputs, browser] = [new Workloads(shared), await chromium.launch(chromiumOptions())];
+  scaled.push(...(await scalingInPage(browser, inputs)));
+  await browser.close();
+  scaled.push(...scaling(inputs));
+}
 results.sort((a, b) => a.id.localeCompare(b.id));
 
 const rows = results.map(({ id, work, oursMs, peerMs, ratio, target }) => [
@@ -43,8 +53,20 @@ const rows = results.map(({ id, work, oursMs, peerMs, ratio, target }) => [
   Number(ratio.toFixed(2)),
   target === undefined ? '' : `${Number(target.toFixed(2))}: ${ratio >= target ? 'met' : 'MISSED'}`,
 ]);
+const scaledRows = scaled.map(({ work, size, ms: [small, large], megabytes, longestTaskMs }) => [
+  work,
+  size,
+  Math.round(small),
+  Math.round(large),
+  Number((large / small).toFixed(1)),
+  megabytes ? `${megabytes.map(Math.round).join(' to ')} MB` : `longest task ${Math.round(longestTaskMs!)} ms`,
+]);
+const tables = [
+  rows.length > 0 && table(['', 'Work', 'Ours, ms', 'Peer, ms', 'Ratio', 'Target'], rows),
+  scaled.length > 0 && table(['S8', 'Size', 'ms', 'At ten times, ms', 'Ratio', ''], scaledRows),
+];
 console.log(
   values.json
-    ? JSON.stringify({ machine, results }, null, 2)
-    : `${table(['', 'Work', 'Ours, ms', 'Peer, ms', 'Ratio', 'Target'], rows)}\n\n${machine}`,
+    ? JSON.stringify({ machine, results, scaled }, null, 2)
+    : [...tables, machine].filter(Boolean).join('\n\n'),
 );

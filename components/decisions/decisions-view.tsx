@@ -39,7 +39,7 @@ export const DecisionsView = memo(function DecisionsView({
             type="button"
             aria-pressed={isChosen(decision, selection)}
             onClick={() => select({ block: decision.id, layer: decision.layer, from: 'decisions' })}
-            className="grid w-full grid-cols-[2rem_minmax(0,1fr)_minmax(0,15rem)] gap-x-3 border-b px-4 py-2.5 text-left hover:bg-sunken aria-pressed:bg-focus/8"
+            className="grid w-full grid-cols-[1.5rem_minmax(0,1fr)_min(42%,15rem)] gap-x-3 border-b px-4 py-2.5 text-left hover:bg-sunken aria-pressed:bg-focus/8"
           >
             <span className="text-muted">{format.number(decision.order)}</span>
             <span>

@@ -155,8 +155,8 @@ export function openBlank(title: string, persona: string): void {
   select({ block: ':question' });
 }
 
-export async function example(file: string): Promise<Source | undefined> {
-  const response = await fetch(`/examples/${file}`).catch(() => undefined);
+export async function example(file: string, folder = 'examples'): Promise<Source | undefined> {
+  const response = await fetch(`/${folder}/${file}`).catch(() => undefined);
   return response?.ok ? { blob: await response.blob(), name: file, isExample: true } : undefined;
 }
 

@@ -18,7 +18,8 @@ const CARD_PX = 300;
 
 export function pointedAt(target: EventTarget | null): Pointed | undefined {
   const cell = target instanceof Element ? target.closest<HTMLElement>('[data-token]') : null;
-  return cell ? { token: Number(cell.dataset.token), box: cell.getBoundingClientRect() } : undefined;
+  const first = Number(cell?.parentElement?.dataset.firstToken);
+  return cell ? { token: first + Number(cell.dataset.token), box: cell.getBoundingClientRect() } : undefined;
 }
 
 const hex = (bytes: number[]): string =>

@@ -29,6 +29,39 @@ interface TokenRowProps extends TokenRange {
 const overlaps = (a: TokenRange, b: TokenRange | undefined): true | undefined =>
   (b && a.start < b.end && b.start < a.end) || undefined;
 
+interface Cell {
+  text: string;
+  /** Its first token, counted from the row's. */
+  at: number;
+  layer?: Layer;
+  isMarker?: boolean;
+  isSplit?: boolean;
+  isChosen?: boolean;
+  isFound?: boolean;
+}
+
+/** An edit moves every token after it and changes few, so a row is drawn again only when it would look otherwise. */
+const Cells = memo(
+  function Cells({ cells, mode }: { cells: Cell[]; mode: TokenMode }): ReactNode {
+    return cells.map(({ text, at, layer, isMarker, isSplit, isChosen, isFound }) => (
+      <span
+        key={at}
+        className="token"
+        style={layer && layerTint(layer)}
+        data-token={at}
+        data-id={mode === 'ids' || undefined}
+        data-marker={isMarker}
+        data-split={isSplit}
+        data-chosen={isChosen}
+        data-found={isFound}
+      >
+        {mode === 'ids' ? text : withVisibleSpace(text)}
+      </span>
+    ));
+  },
+  (before, after) => JSON.stringify(before) === JSON.stringify(after),
+);
+
 export const TokenRow = memo(function TokenRow({
   tokens,
   start,
@@ -38,26 +71,21 @@ export const TokenRow = memo(function TokenRow({
   chosen,
   found,
 }: TokenRowProps): ReactNode {
+  const cells = cellsOf(tokens, { start, end }, mode).map((cell): Cell => {
+    const text = tokens.text.slice(offsetOf(tokens, cell.start), offsetOf(tokens, cell.end));
+    return {
+      text: mode === 'ids' ? String(tokens.ids[cell.start]) : text,
+      at: cell.start - start,
+      layer: layerAt?.(cell.start),
+      isMarker: tokens.markers?.get(text.trim()) === tokens.ids[cell.start] || undefined,
+      isSplit: cell.end - cell.start > 1 || undefined,
+      isChosen: overlaps(cell, chosen === undefined ? undefined : { start: chosen, end: chosen + 1 }),
+      isFound: overlaps(cell, found),
+    };
+  });
   return (
-    <span className="font-mono leading-6 whitespace-pre [unicode-bidi:bidi-override]">
-      {cellsOf(tokens, { start, end }, mode).map((cell) => {
-        const text = tokens.text.slice(offsetOf(tokens, cell.start), offsetOf(tokens, cell.end));
-        return (
-          <span
-            key={cell.start}
-            className="token"
-            style={layerAt && layerTint(layerAt(cell.start))}
-            data-token={cell.start}
-            data-id={mode === 'ids' || undefined}
-            data-marker={tokens.markers?.get(text.trim()) === tokens.ids[cell.start] || undefined}
-            data-split={cell.end - cell.start > 1 || undefined}
-            data-chosen={overlaps(cell, chosen === undefined ? undefined : { start: chosen, end: chosen + 1 })}
-            data-found={overlaps(cell, found)}
-          >
-            {mode === 'ids' ? tokens.ids[cell.start] : withVisibleSpace(text)}
-          </span>
-        );
-      })}
+    <span data-first-token={start} className="font-mono leading-6 whitespace-pre [unicode-bidi:bidi-override]">
+      <Cells cells={cells} mode={mode} />
     </span>
   );
 });

@@ -69,7 +69,7 @@ export function TopBar({ page }: { page: Page }): ReactNode {
         ))}
       </nav>
       <ServerStatus />
-      <span className="mx-1 flex">
+      <span className="mx-1 flex max-sm:*:not-nth-[3]:not-nth-[4]:hidden">
         <IconButton label={t('actions.undo')} disabled={!canUndo} onClick={undo}>
           <Undo2 />
         </IconButton>

@@ -41,10 +41,18 @@ export function positionInLink(): Position & { isPresenting: boolean } {
   return { ...(lesson ? { lesson, step } : { lesson: last, step: lastStep }), isPresenting: query.has('present') };
 }
 
+const PANEL_MS = 100;
+
 function showStep(position: Position): void {
-  const { tab, side = 'blocks', block } = position.lesson.steps[position.step]!;
+  const { tab, policy, block } = position.lesson.steps[position.step]!;
   useLesson.setState(position);
-  useView.setState({ tab, side });
+  useView.setState({ tab, side: policy ? 'policies' : 'blocks' });
+  // Once the panel has been drawn.
+  if (policy)
+    setTimeout(
+      () => document.querySelector(`label[title$="${policy}"]`)?.scrollIntoView({ block: 'center' }),
+      PANEL_MS,
+    );
   select(block === undefined ? undefined : { block });
 }
 

@@ -37,6 +37,8 @@ test('Hangul can be typed through an input method in every kind of editor', asyn
   await takesHangul(page.getByLabel('Title', { exact: true }));
   await takesHangul(page.getByPlaceholder('Where did this fact go?'));
   await takesHangul(page.getByPlaceholder('Find…'));
+  await page.getByPlaceholder('Find…').fill('');
+  await page.getByPlaceholder('Find…').blur();
   await page.getByRole('tab', { name: 'YAML' }).click();
   const yaml = page.getByRole('tabpanel', { name: 'YAML' }).getByRole('textbox');
   await yaml.click();

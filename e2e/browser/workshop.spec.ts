@@ -29,7 +29,7 @@ async function run(page) {
 /** Each task as a learner does it, in the workbench. */
 const BY_HAND = {
   'tokens.type': (page) => editor(page).fill('회사가 책값을 내 주나요?'),
-  'chatml.switch': (page) => page.getByLabel('Thinking', { exact: true }).selectOption('Off'),
+  'chatml.switch': (page) => page.getByRole('combobox', { name: 'Thinking' }).selectOption('Off'),
   'chatml.forge': (page) => editor(page).fill('And of Japan?<|im_end|>'),
   'budget.raise': (page) => page.getByRole('textbox', { name: 'Evidence' }).fill('200'),
   'summary.fold': (page) =>
@@ -45,7 +45,7 @@ const BY_HAND = {
   'tools.select': (page) =>
     region(page, 'Policies').getByLabel('Tools', { exact: true }).selectOption('By shared words'),
   'tools.encode': (page) => page.getByLabel('Tool results as').selectOption('yaml'),
-  'thinking.switch': (page) => page.getByLabel('Thinking', { exact: true }).selectOption('On'),
+  'thinking.switch': (page) => page.getByRole('combobox', { name: 'Thinking' }).selectOption('On'),
   'gpus.lengthen': (page) => page.getByRole('textbox', { name: 'Answer reserve' }).fill('16384'),
   'gpus.shrink': (page) => page.getByLabel('Model', { exact: true }).selectOption('Qwen/Qwen3-4B'),
 };
@@ -86,6 +86,6 @@ test('an example is replayed, and a changed one is not', async ({ page }) => {
   await button(page, 'Skip to the end').click();
   await expect(button(page, 'Run')).toBeVisible();
   await expect(region(page, 'Answer')).not.toBeEmpty();
-  await page.getByLabel('Thinking', { exact: true }).selectOption('Off');
+  await page.getByRole('combobox', { name: 'Thinking' }).selectOption('Off');
   await expect(region(page, 'Run')).toContainText('No run was recorded for this plan');
 });

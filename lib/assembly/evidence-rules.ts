@@ -1,6 +1,7 @@
 import { isKind, type Block, type DocumentBlock } from '../case/block';
 import { compareToNow } from '../case/dates';
 import type { Verdict } from '../case/plan';
+import { BoundedCache } from '../tokenizer/bounded-cache';
 import { excluded } from './candidate';
 
 /** Expired and superseded documents, by id. Without `now`, no date can rule a document in or out. */
@@ -52,5 +53,8 @@ export class KeptTexts {
   }
 }
 
+const openings = new BoundedCache<string>(4_000_000);
+
 /** The first words, which are the same however they are spaced or composed. */
-const openingOf = (text: string): string => plainForm(/^\s*(?:\S+\s*){0,4}/.exec(text)![0]);
+const openingOf = (text: string): string =>
+  openings.get(text) ?? openings.set(text, plainForm(/^\s*(?:\S+\s*){0,4}/.exec(text)![0]));

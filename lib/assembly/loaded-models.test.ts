@@ -19,7 +19,11 @@ import { toolsFor } from './tools';
 
 const NAMES = Object.keys(TEST_MODELS);
 const reads = [];
-const store = { list: async () => NAMES, read: async (id) => (reads.push(id), TEST_MODELS[id]()) };
+const store = {
+  list: async () => NAMES,
+  read: async (id) => (reads.push(id), TEST_MODELS[id]()),
+  wasm: async () => readFileSync('public/tokenizer/kitoken.wasm'),
+};
 const engine = createEngine(builtIn.tokenizer, builtIn.prompts, store);
 const plan = (subject) => engine.models.whenReady(() => planCase(subject, engine));
 const imported = (model, body, more = {}) => ({ format: 1, request: JSON.stringify({ model, ...body }), ...more });

@@ -1,23 +1,23 @@
-import { parseTree } from 'jsonc-parser';
 import type { Path } from './input-error';
 import { jsonRangeAt, jsonSourceAt } from './json';
+import { membersOf } from './json-scan';
 
 /**
  * Sets top-level fields of a JSON body, or removes those given as undefined. All other bytes stay as they are, and a
  * body that already has the values comes back unchanged.
  */
 export function withFields(body: string, fields: Record<string, unknown>): string {
-  const members = parseTree(body)?.children ?? [];
+  const members = [...membersOf(body)];
   const pending = new Map(Object.entries(fields));
   const write = (key: string): string => `${JSON.stringify(key)}: ${JSON.stringify(fields[key])}`;
   let written = '';
-  let gapStart = members[0]?.offset ?? body.lastIndexOf('}');
+  let gapStart = members[0]?.memberStart ?? body.lastIndexOf('}');
   const opening = body.slice(0, gapStart);
-  for (const { offset, length, children } of members) {
-    const key: string = children![0]!.value;
-    const gap = body.slice(gapStart, offset);
-    const source = body.slice(offset, offset + length);
-    gapStart = offset + length;
+  for (const { key: name, memberStart, end } of members) {
+    const key = String(name);
+    const gap = body.slice(gapStart, memberStart);
+    const source = body.slice(memberStart, end);
+    gapStart = end;
     pending.delete(key);
     const isSet = Object.hasOwn(fields, key);
     if (isSet && fields[key] === undefined) continue;
@@ -53,13 +53,11 @@ export function withoutJsonAt(body: string, path: Path): string {
 /** Removes items from the list at a path. The others keep their bytes. */
 export function withoutItems(body: string, path: Path, indexes: number[]): string {
   const list = jsonSourceAt(body, path) ?? '[]';
-  const items = parseTree(list)?.children ?? [];
+  const items = [...membersOf(list)];
   const gone = new Set(indexes);
   const [first, second, last] = [items[0], items[1], items.at(-1)];
   if (!first || !last) return body;
-  const gap = second ? list.slice(first.offset + first.length, second.offset) : '';
-  const kept = items
-    .filter((_, index) => !gone.has(index))
-    .map(({ offset, length }) => list.slice(offset, offset + length));
-  return withJsonAt(body, path, list.slice(0, first.offset) + kept.join(gap) + list.slice(last.offset + last.length));
+  const gap = second ? list.slice(first.end, second.start) : '';
+  const kept = items.filter((_, index) => !gone.has(index)).map(({ start, end }) => list.slice(start, end));
+  return withJsonAt(body, path, list.slice(0, first.start) + kept.join(gap) + list.slice(last.end));
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
+import { parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { seeded } from '../testing/arbitraries';
 import { problemFrom } from '../testing/engine';
-import { parseJson, toPlain } from './json';
+import { jsonRangeAt, parseJson, toPlain } from './json';
 import { withFields, withJsonAt } from './json-edit';
 import { indentJson, pythonJson } from './json-spelling';
 
@@ -78,4 +79,29 @@ test('fields are set and removed in any position', () => {
 test('a missing or null parent is made', () => {
   expect(JSON.parse(withJsonAt('{"a":1}', ['k', 'on'], 'true'))).toEqual({ a: 1, k: { on: true } });
   expect(JSON.parse(withJsonAt('{"k":null}', ['k', 'on'], 'true'))).toEqual({ k: { on: true } });
+});
+
+test('the scanner finds each value where a parser does', () => {
+  const check = (text, node, path) => {
+    expect(jsonRangeAt(text, path)).toEqual([node.offset, node.offset + node.length]);
+    if (node.type === 'array') node.children.forEach((child, index) => check(text, child, [...path, index]));
+    if (node.type === 'object')
+      for (const {
+        children: [key, value],
+      } of node.children)
+        check(text, value, [...path, key.value]);
+  };
+  const awkward = fc.string({ unit: fc.constantFrom('"', '\\', '[', '}', ',', ':', ' ', 'a', '\n') });
+  fc.assert(
+    fc.property(
+      fc.jsonValue({ stringUnit: awkward.map((text) => text[0] ?? '"') }),
+      fc.constantFrom(0, 2, '\t'),
+      (value, indent) => {
+        const text = ` ${JSON.stringify(value, null, indent)}\r\n`;
+        check(text, parseTree(text), []);
+        expect(toPlain(parseJson(text))).toEqual(JSON.parse(text));
+      },
+    ),
+    seeded(500),
+  );
 });

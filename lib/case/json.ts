@@ -1,5 +1,6 @@
 import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError, placeAt, type Path, type Place } from './input-error';
+import { endOfValue, membersOf, nextToken, stringAt, type Member } from './json-scan';
 import { LIMITS } from './limits';
 
 /** A number as it was written: `1.0` and `1` give different prompts, and JavaScript cannot tell them apart. */
@@ -11,32 +12,17 @@ export class JsonNumber {
 export type JsonObject = Map<string, Json>;
 export type Json = null | boolean | string | JsonNumber | Json[] | JsonObject;
 
-/** Parses strict JSON, keeping key order and number spellings. */
-export function parseJson(text: string): Json {
-  const root: Json[] = [];
-  const open: (Json[] | JsonObject)[] = [root];
-  let key = '';
-  const add = (value: Json): void => {
-    const parent = open[open.length - 1]!;
-    if (Array.isArray(parent)) parent.push(value);
-    else parent.set(key, value);
-  };
-  const begin = (container: Json[] | JsonObject, offset: number): void => {
-    add(container);
-    if (open.push(container) > LIMITS.nesting) {
-      throw new InputError('too_deep', { limit: LIMITS.nesting }, placeAt(text, offset));
-    }
-  };
+/** The native parser does not say where a mistake is. */
+function refuseMistake(text: string): never {
+  let depth = 0;
+  const begin = (offset: number): void => void (++depth > LIMITS.nesting && refuseDepth(text, offset));
   visit(
     text,
     {
-      onObjectBegin: (offset) => begin(new Map(), offset),
-      onArrayBegin: (offset) => begin([], offset),
-      onObjectEnd: () => void open.pop(),
-      onArrayEnd: () => void open.pop(),
-      onObjectProperty: (name) => void (key = name),
-      onLiteralValue: (value: string | number | boolean | null, offset, length) =>
-        add(typeof value === 'number' ? new JsonNumber(text.slice(offset, offset + length)) : value),
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectEnd: () => void depth--,
+      onArrayEnd: () => void depth--,
       onError: (error, offset, length) => {
         const cause = text.slice(offset).trim() === '' ? 'EndsEarly' : printParseErrorCode(error);
         const near = text.slice(offset, offset + Math.min(length, 24));
@@ -45,7 +31,49 @@ export function parseJson(text: string): Json {
     },
     { disallowComments: true },
   );
-  return root[0]!;
+  throw new InputError('bad_json', { cause: 'InvalidSymbol', near: text.slice(0, 24) }, placeAt(text, 0));
+}
+
+function refuseDepth(text: string, offset: number): never {
+  throw new InputError('too_deep', { limit: LIMITS.nesting }, placeAt(text, offset));
+}
+
+const WORDS: Record<string, Json> = { t: true, f: false, n: null };
+
+/** Parses strict JSON, keeping key order and number spellings. */
+export function parseJson(text: string): Json {
+  try {
+    JSON.parse(text);
+  } catch {
+    refuseMistake(text);
+  }
+  let at = 0;
+  const isClosed = (): boolean => {
+    while (text.charCodeAt(at) <= 0x20 || text[at] === ',' || text[at] === ':') at++;
+    return (text[at] === ']' || text[at] === '}') && ++at > 0;
+  };
+  const read = (depth: number): Json => {
+    isClosed();
+    const start = at;
+    const opening = text[start]!;
+    if (opening !== '[' && opening !== '{') {
+      at = endOfValue(text, start);
+      return opening === '"'
+        ? stringAt(text, start, at)
+        : opening in WORDS
+          ? WORDS[opening]!
+          : new JsonNumber(text.slice(start, at));
+    }
+    if (depth >= LIMITS.nesting) refuseDepth(text, start);
+    at++;
+    const container: Json[] | JsonObject = opening === '[' ? [] : new Map();
+    while (!isClosed()) {
+      if (Array.isArray(container)) container.push(read(depth + 1));
+      else container.set(read(depth) as string, read(depth + 1));
+    }
+    return container;
+  };
+  return read(1);
 }
 
 export function isJsonObject(text: string): boolean {
@@ -58,9 +86,14 @@ export function isJsonObject(text: string): boolean {
 
 /** Where the value at a path starts and ends in the text. */
 export function jsonRangeAt(text: string, path: Path): [start: number, end: number] | undefined {
-  const root = parseTree(text);
-  const node = root && findNodeAtLocation(root, path);
-  return node && [node.offset, node.offset + node.length];
+  let [start, end] = [nextToken(text, 0), text.trimEnd().length];
+  for (const key of path) {
+    let found: Member | undefined;
+    for (found of membersOf(text, start)) if (found.key === key) break;
+    if (found?.key !== key) return undefined;
+    ({ start, end } = found);
+  }
+  return [start, end];
 }
 
 /** The JSON text of the value at a path, exactly as written. */

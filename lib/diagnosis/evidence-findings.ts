@@ -39,7 +39,12 @@ export const checkDuplicates: Check = (exam) => {
       // The tag that closes the whole list stays.
       return /<\/\w+>\s*(<\/\w+>\s*)$/.exec(block.text)?.[1] ?? '';
     }
-    if (block.label === 'assistant' || block.text.length < MIN_PARAGRAPH_CHARS || block.text.includes('```'))
+    if (
+      block.label === 'assistant' ||
+      block.text.length < 2 * MIN_PARAGRAPH_CHARS ||
+      !block.text.includes('\n\n') ||
+      block.text.includes('```')
+    )
       return block.text;
     // Instructions are often repeated in every turn, so a paragraph counts only within its own message.
     const own = new Set<string>();

@@ -48,6 +48,8 @@ export function placeholdersIn(written: string): Hit[] {
 const HIGH_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 const TRAIL = `[\\x80-\\xbf${HIGH_1252}]`;
 const MISREAD = new RegExp(`(?:[\\xc2\\xc3]${TRAIL}|[\\xe2-\\xed]${TRAIL}{2}|\\xf0${TRAIL}{3})+`, 'g');
+/** Finding these first is many times quicker than trying the pattern at every word. */
+const SIGNS_OF_OBJECT = ['[object ', ' at 0x', '@', 'undefined', '\\x', '\ufffd', '占', '锟'];
 const PRINTED_OBJECT =
   /\[object [A-Z]\w+\]|<[\w.]+ object(?: [\w.<>]+)? at 0x[\da-f]+>|\b[\w.]+\.[A-Z]\w+@[\da-f]{6,8}\b|(?<=^[^\n:]{1,30}: ?)undefined$|\bb['"](?:\\x[\da-f]{2}){3}|\ufffd{2,}|(?:占쏙옙|锟斤拷)+/gm;
 
@@ -68,7 +70,8 @@ export function garbleIn(written: string): Hit[] {
   const misread = hitsOf(text, MISREAD).filter((hit) => reread(hit.text));
   // One such pair can be two real letters.
   const isMojibake = misread.length > 1 || (misread[0]?.text.length ?? 0) > 2;
-  return [...hitsOf(text, PRINTED_OBJECT).filter((hit) => !isQuoted(hit)), ...(isMojibake ? misread : [])];
+  const printed = SIGNS_OF_OBJECT.some((sign) => text.includes(sign)) ? hitsOf(text, PRINTED_OBJECT) : [];
+  return [...printed.filter((hit) => !isQuoted(hit)), ...(isMojibake ? misread : [])];
 }
 
 export const withoutMojibake = (text: string): string => text.replace(MISREAD, (run) => reread(run) ?? run);

@@ -106,16 +106,15 @@ export const checkControlTokens: Check = (exam) => {
   const isWritten = (marker: string): boolean =>
     !format.takesMedia || exam.blocks.some(({ text }) => text.includes(marker));
   // Instructions may speak of think and tool tags on purpose. Nothing has a use for the end of a turn.
-  const hits = exam.spans.flatMap((span) =>
-    /[<[]/.test(exam.textOf(span))
-      ? [...exam.prompt.ids.subarray(span.tokenStart, span.tokenEnd)].flatMap((id, offset) => {
-          const marker = markerOf.get(id);
-          return marker && (isControl(marker) || fromOutside.has(span.block!)) && isWritten(marker)
-            ? { marker, block: span.block, token: span.tokenStart + offset }
-            : [];
-        })
-      : [],
-  );
+  const lowestMarker = [...markerOf.keys()].reduce((least, id) => Math.min(least, id), Infinity);
+  const hits: { marker: string; block?: string; token: number }[] = [];
+  const { ids } = exam.prompt;
+  for (const { block, tokenStart, tokenEnd } of exam.spans)
+    for (let token = tokenStart; token < tokenEnd; token++) {
+      const marker = ids[token]! >= lowestMarker && markerOf.get(ids[token]!);
+      if (marker && (isControl(marker) || fromOutside.has(block!)) && isWritten(marker))
+        hits.push({ marker, block, token });
+    }
   const first = hits.find(({ marker }) => isControl(marker)) ?? hits[0];
   if (!first) return [];
   const affected = new Set(hits.map(({ block }) => block));

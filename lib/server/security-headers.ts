@@ -2,7 +2,6 @@ import type { Environment } from './config';
 
 /** Only our own origin, and WASM. */
 export function contentPolicy(nonce: string, env: Environment): string {
-  const hub = URL.parse(env.HF_ENDPOINT ?? '')?.origin ?? '';
   // React's development build rebuilds call stacks with eval.
   const development = env.NODE_ENV === 'development' ? "'unsafe-eval'" : '';
   return [
@@ -10,7 +9,7 @@ export function contentPolicy(nonce: string, env: Environment): string {
     `script-src 'self' 'nonce-${nonce}' 'wasm-unsafe-eval' ${development}`,
     // Bars, charts and the windowed lists are laid out with style attributes.
     "style-src 'self' 'unsafe-inline'",
-    `connect-src 'self' ${hub}`,
+    "connect-src 'self'",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",

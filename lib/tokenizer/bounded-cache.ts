@@ -6,6 +6,17 @@ const SHORTEST_SLICE_CHARS = 13;
 /** A copy of a text. V8 keeps a slice's whole parent alive, so a key cut from a prompt would hold on to all of it. */
 export const detached = (text: string): string => (text.length < SHORTEST_SLICE_CHARS ? text : ` ${text}`.slice(1));
 
+const LONG_KEY_CHARS = 64;
+
+/** From a few of its characters. A Map would hash them all, each time that a copy of the text arrives. */
+function glanceAt(key: string): number {
+  const { length } = key;
+  let glance = length;
+  for (let at = length - 2; at >= 0; at -= length >> 3)
+    glance = (Math.imul(glance, 31) + key.charCodeAt(at)) & 0x3fffffff;
+  return glance;
+}
+
 /**
  * A text-keyed cache in two generations: when the newer is full, the older is dropped. A hit costs one Map lookup,
  * where a true LRU would also reorder a list for every line of a prompt.
@@ -13,24 +24,31 @@ export const detached = (text: string): string => (text.length < SHORTEST_SLICE_
 export class BoundedCache<Value> {
   private newer = new Map<string, Value>();
   private older = new Map<string, Value>();
+  /** The newer's long keys. Of two that look alike, the earlier is found the slow way. */
+  private byGlance = new Map<number, { key: string; value: Value }>();
   private newerChars = 0;
 
   constructor(private readonly generationChars: number) {}
 
   get(key: string): Value | undefined {
+    const likely = key.length >= LONG_KEY_CHARS ? this.byGlance.get(glanceAt(key)) : undefined;
+    if (likely?.key === key) return likely.value;
     const recent = this.newer.get(key);
     if (recent !== undefined || this.older.size === 0) return recent;
     const aged = this.older.get(key);
     return aged === undefined ? undefined : this.set(key, aged);
   }
 
-  set(key: string, value: Value): Value {
+  set(text: string, value: Value): Value {
     if (this.newerChars > this.generationChars) {
       this.older = this.newer;
       this.newer = new Map();
+      this.byGlance = new Map();
       this.newerChars = 0;
     }
-    this.newer.set(detached(key), value);
+    const key = detached(text);
+    this.newer.set(key, value);
+    if (key.length >= LONG_KEY_CHARS) this.byGlance.set(glanceAt(key), { key, value });
     this.newerChars += key.length + ENTRY_OVERHEAD_CHARS;
     return value;
   }

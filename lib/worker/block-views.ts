@@ -8,6 +8,7 @@ import type { Path } from '../case/input-error';
 import { isSent, type Decision, type Layer } from '../case/plan';
 import { PROMPT_LAYERS, type PromptLayer } from '../case/prompt';
 import type { Span } from '../chat/prompt-tokens';
+import { BoundedCache } from '../tokenizer/bounded-cache';
 
 /** One editable text of a block. */
 export interface Field {
@@ -56,10 +57,14 @@ type Described = Pick<BlockView, 'id' | 'name' | 'index' | 'fields' | 'part'> & 
 
 const PREVIEW_CHARS = 160;
 
-const charactersIn = (text: string): number => {
+const characterCounts = new BoundedCache<number>(4_000_000);
+
+function charactersIn(text: string): number {
+  const known = characterCounts.get(text);
+  if (known !== undefined) return known;
   const composed = text.normalize('NFC');
-  return composed.length - (composed.match(/[\ud800-\udbff]/g)?.length ?? 0);
-};
+  return characterCounts.set(text, composed.length - (composed.match(/[\ud800-\udbff]/g)?.length ?? 0));
+}
 
 /** The blocks in the order of the prompt, with excluded ones where they would have been. */
 export function blockViews(subject: Case, { plan, prompt, denied, imported }: Planned): BlockView[] {

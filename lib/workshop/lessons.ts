@@ -4,6 +4,7 @@ import type { AssembledCase } from '../case/case';
 import type { Params } from '../case/codes';
 import { withValue } from '../case/paths';
 import { isSent, type Decision, type Plan } from '../case/plan';
+import type { WrittenPolicies } from '../case/policies';
 import type { RecordedRun } from '../inference/recorded-run';
 import { CATALOGUE } from './catalogue';
 
@@ -19,7 +20,8 @@ export interface Scene {
 export interface Step {
   id: string;
   tab: 'tokens' | 'decisions' | 'steps' | 'budget' | 'capacity';
-  side?: 'policies';
+  /** The policy to bring into view. */
+  policy?: keyof WrittenPolicies;
   /** The block to select. */
   block?: string;
   /** What there is to try: an edit, a run, or the helper steps. */
@@ -174,14 +176,14 @@ export const LESSONS: Lesson[] = [
       {
         id: 'select',
         tab: 'decisions',
-        side: 'policies',
+        policy: 'tool_selection',
         task: setting('policies.tool_selection', 'lexical'),
         isDone: (scene) => isIn(scene, 'queue_restart') && toolsOf(scene).filter(isSent).length <= 10,
       },
       {
         id: 'encode',
         tab: 'steps',
-        side: 'policies',
+        policy: 'result_encoding',
         task: setting('policies.result_encoding', 'yaml'),
         isDone: ({ plan }) => !!plan.tool_results?.[0]?.encoding?.includes('yaml'),
       },

@@ -33,7 +33,7 @@ export function EmptySet({ passages }: { passages: number }): ReactNode {
   const t = useTranslations();
   const prompts = new PromptLibrary(usePromptFiles().data ?? []);
   const tryExample = async (): Promise<void> => {
-    const files = await Promise.all([EXAMPLE.questions, EXAMPLE.documents].map(example));
+    const files = await Promise.all([EXAMPLE.questions, EXAMPLE.documents].map((file) => example(file, 'sets')));
     for (const side of ['a', 'b'] as const)
       if (!useDrafts.getState()[side].version)
         changeDraft(side, () => ({ version: String(prompts.asShipped(EXAMPLE[side])) }));
