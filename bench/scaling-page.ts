@@ -1,13 +1,17 @@
 // S8 in the built app, each measurement in a new browser profile.
 import { once } from 'node:events';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from '@playwright/test';
 import { startApp } from '../lib/testing/processes';
 import { timed } from './result';
 import type { Scaled, Workloads } from './workloads';
 
+const FOLDER = path.join(tmpdir(), `bench-page-${process.pid}`);
 const WATCH_TASKS = `window.longest = 0; new PerformanceObserver((list) => list.getEntries().forEach(({ duration }) => (longest = Math.max(longest, duration)))).observe({ type: 'longtask' })`;
 /** Far faster than a GPU writes, so that it is the page that is measured. */
 const EVENTS_A_SECOND = 5000;
@@ -15,11 +19,12 @@ const EVENTS_A_SECOND = 5000;
 /** Prepares the page, and gives what is to be timed. */
 type Feature = (page: Page, size: number) => Promise<() => Promise<unknown>>;
 
-const file = (name: string, text: string): { name: string; mimeType: string; buffer: Buffer } => ({
-  name,
-  mimeType: 'text/plain',
-  buffer: Buffer.from(text),
-});
+/** By its path: Playwright would decode a buffer on the page's main thread. */
+function file(name: string, text: string): string {
+  writeFileSync(path.join(FOLDER, name), text);
+  return path.join(FOLDER, name);
+}
+
 const click = (page: Page, name: string): Promise<void> => page.getByRole('button', { name, exact: true }).click();
 
 async function opening(page: Page, text: string): Promise<() => Promise<void>> {
@@ -96,6 +101,7 @@ function featuresOf(inputs: Workloads, say: (words: string[]) => void): [string,
 }
 
 export async function scalingInPage(browser: Browser, inputs: Workloads): Promise<Scaled[]> {
+  mkdirSync(FOLDER);
   let words: string[] = [];
   const model = createServer(async (request, response) => {
     if (request.resume().method === 'GET') return response.end('{"data": []}');
@@ -129,5 +135,6 @@ export async function scalingInPage(browser: Browser, inputs: Workloads): Promis
   }
   await app.stop();
   model.close();
+  rmSync(FOLDER, { recursive: true });
   return results;
 }

@@ -10,7 +10,7 @@ export class Workloads {
   private readonly requests;
 
   constructor(shared: string) {
-    this.paragraphs = paragraphsOf(shared, 'KorQuAD_v1.0_dev.json');
+    this.paragraphs = paragraphsOf(shared, 'KorQuAD_v1.0_dev.json').filter(({ qas }) => qas.length > 0);
     this.requests = toolRequests(shared).map((line) => JSON.parse(line));
   }
 

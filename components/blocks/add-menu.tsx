@@ -7,6 +7,7 @@ import { addFiles } from '../state/adding';
 import { editAssembled } from '../state/case-store';
 import { select } from '../state/view-store';
 import { IconButton } from '../ui/button';
+import { FileInput, named } from '../ui/file-input';
 import { Swatch } from '../ui/layer';
 import { Popover, PopoverClose } from '../ui/overlays';
 
@@ -47,16 +48,7 @@ export function AddMenu(): ReactNode {
           </PopoverClose>
         </div>
       </Popover>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          void addFiles([...(target.files ?? [])].map((file) => ({ blob: file, name: file.name })));
-          target.value = '';
-        }}
-      />
+      <FileInput ref={picker} multiple onFiles={(files) => addFiles(files.map(named))} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { z } from 'zod';
 import { GPUS } from '@/lib/capacity/gpus';
@@ -13,6 +13,7 @@ import { CUSTOM_GPU, resetHardware, setHardware, useHardware } from '../state/ha
 import type { HardwareSetup } from '../state/use-capacity';
 import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
+import { FileButton } from '../ui/file-input';
 import { CheckField, SelectField, TextField } from '../ui/fields';
 import { Panel } from '../ui/panel';
 import type { Choice } from '../ui/select';
@@ -62,7 +63,6 @@ export function SetupPanel({
   const hardware = useHardware();
   const [problem, attempt] = useAttempt();
   const [resets, setResets] = useState(0);
-  const fileInput = useRef<HTMLInputElement>(null);
   const takeConfig = (file: File | undefined): void =>
     void (
       file &&
@@ -120,20 +120,10 @@ export function SetupPanel({
           }
         />
         <div className="col-span-2 flex items-center gap-2 text-xs text-muted">
-          <Button small className="text-ink" onClick={() => fileInput.current?.click()}>
+          <FileButton small className="text-ink" accept=".json" onFiles={([file]) => takeConfig(file)}>
             {t('capacity.setup.config')}
-          </Button>
+          </FileButton>
           {t('capacity.setup.configHint')}
-          <input
-            ref={fileInput}
-            type="file"
-            accept=".json"
-            hidden
-            onChange={({ target }) => {
-              takeConfig(target.files?.[0]);
-              target.value = '';
-            }}
-          />
         </div>
         {problem && (
           <Callout role="alert" tone="bad" className="col-span-2 text-xs">

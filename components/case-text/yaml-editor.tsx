@@ -5,8 +5,8 @@ import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { EditorState } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
-import { editorTheme } from '../ui/code-mirror';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { editorTheme, useEditorView } from '../ui/code-mirror';
 
 export interface YamlEditorProps {
   label: string;
@@ -52,14 +52,8 @@ function rangeOf(
 
 /** It has an undo of its own, because text with a mistake in it is not yet a version of the case. */
 export default function YamlEditor({ label, source, error, reveal, onChange }: YamlEditorProps): ReactNode {
-  const parent = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView>(null);
+  const { parent, view } = useEditorView();
   const changed = useEffectEvent(onChange);
-
-  useEffect(() => {
-    view.current = new EditorView({ parent: parent.current! });
-    return () => view.current?.destroy();
-  }, []);
 
   useEffect(() => {
     const editor = view.current!;
@@ -78,8 +72,8 @@ export default function YamlEditor({ label, source, error, reveal, onChange }: Y
     ];
     const { scrollTop } = editor.scrollDOM;
     editor.setState(EditorState.create({ doc: source.text, extensions }));
-    editor.scrollDOM.scrollTop = scrollTop;
-  }, [source, label]);
+    editor.scrollDOM.scrollTo({ top: scrollTop });
+  }, [view, source, label]);
 
   useEffect(() => {
     const editor = view.current!;
@@ -87,7 +81,7 @@ export default function YamlEditor({ label, source, error, reveal, onChange }: Y
       ? [{ ...rangeOf(editor.state, error), severity: 'error' as const, message: error.message }]
       : [];
     editor.dispatch(setDiagnostics(editor.state, diagnostics));
-  }, [error, source]);
+  }, [view, error, source]);
 
   const showError = useEffectEvent(() => {
     const editor = view.current!;

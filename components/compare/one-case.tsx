@@ -1,8 +1,7 @@
-import { useLiveQuery } from 'dexie-react-hooks';
 import { useCallback, useMemo, useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { pairOf, SIDES } from '@/lib/comparison/sides';
-import { database, type SavedCase } from '@/lib/storage/database';
+import type { SavedCase } from '@/lib/storage/database';
 import type { ReportFormat } from '@/lib/wording/report-files';
 import { inspector } from '@/lib/worker/client';
 import type { Heading } from '@/lib/worker/golden-service';
@@ -12,16 +11,18 @@ import { useCase } from '../state/case-store';
 import { openCase, titleOf } from '../state/library';
 import { useRuns } from '../state/run-store';
 import { usePromptFiles } from '../state/server-queries';
+import { useSavedCases } from '../state/use-saved-cases';
 import { Select } from '../ui/select';
 import { Banners } from '../workbench/banners';
 import { CaseSettings } from '../workbench/case-settings';
+import type { Gaps } from '../workbench/gap-form';
 import { Answers, type Started } from './answers';
 import { Consequences, WordDiff } from './consequences';
 import { DraftEditor } from './draft-editor';
 import { useDrafts } from './drafts';
 import { ReportMenu } from './report-menu';
 import { golden } from './set/set-store';
-import { SideProblem, type Gaps } from './side-problem';
+import { SideProblem } from './side-problem';
 import { useLatest } from './use-latest';
 
 export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
@@ -51,7 +52,8 @@ export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
     });
     return (await (await golden()).reportOfCase(format, heading, { subjects, variants, runs })).value;
   };
-  const fill = (gaps: Gaps): void => void useDrafts.setState({ fallback: gaps });
+  const onFill = (fill: (gaps: Gaps) => Gaps): void =>
+    void useDrafts.setState({ fallback: { ...fallback, ...fill(fallback ?? {}) } });
   return (
     <>
       <div className="flex shrink-0 items-center gap-2 border-b bg-panel px-4 py-2.5 *:not-nth-2:shrink-0">
@@ -62,7 +64,7 @@ export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
         {inspection && <CaseSettings subject={subject} inspection={inspection} />}
       </div>
       <Banners subject={subject} />
-      {problem && isCaseSound && <SideProblem problem={problem} gaps={fallback ?? {}} onFill={fill} />}
+      {problem && isCaseSound && <SideProblem problem={problem} onFill={onFill} />}
       <div className="grid min-h-0 flex-1 auto-rows-max grid-cols-2 gap-3 overflow-y-auto px-4 py-3">
         {value && (
           <Consequences compared={value}>
@@ -91,14 +93,7 @@ function OtherCase({
 }): ReactNode {
   const [t, format] = [useTranslations('compare'), useFormatter()];
   const openId = useCase((state) => state.slot?.id);
-  const saved =
-    useLiveQuery(() =>
-      database.cases
-        .orderBy('savedAtMs')
-        .reverse()
-        .toArray()
-        .catch(() => []),
-    ) ?? [];
+  const saved = useSavedCases() ?? [];
   const others = saved.filter(({ id }) => id !== openId);
   if (others.length === 0) return null;
   const labelOf = (each: SavedCase): string =>

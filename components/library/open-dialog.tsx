@@ -1,16 +1,16 @@
-import { useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { problemText } from '@/lib/wording/sentences';
 import { cancelOpening, loadModelFor, openSource, pasted, useOpening } from '../state/opening';
 import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
+import { FileButton, named } from '../ui/file-input';
 import { Dialog, INPUT } from '../ui/overlays';
 
 export function OpenDialog(): ReactNode {
   const t = useTranslations();
   const { failure, isBusy } = useOpening();
   const [text, setText] = useState(failure?.source?.text ?? '');
-  const picker = useRef<HTMLInputElement>(null);
   const { problem, source } = failure ?? {};
   const file = source?.text === undefined ? source?.name : undefined;
   return (
@@ -35,17 +35,7 @@ export function OpenDialog(): ReactNode {
         </Callout>
       )}
       <div className="flex items-center justify-between gap-2">
-        <Button onClick={() => picker.current?.click()}>{t('open.chooseFile')}</Button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ target }) => {
-            const [chosen] = target.files ?? [];
-            if (chosen) void openSource({ blob: chosen, name: chosen.name });
-            target.value = '';
-          }}
-        />
+        <FileButton onFiles={([file]) => openSource(named(file!))}>{t('open.chooseFile')}</FileButton>
         <Button
           look="primary"
           disabled={isBusy || !text.trim()}

@@ -1,12 +1,11 @@
-import { useLiveQuery } from 'dexie-react-hooks';
 import { Copy, Download, Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { create } from 'zustand';
-import { database } from '@/lib/storage/database';
 import { useCase } from '../state/case-store';
 import { download, duplicate, openCase, remove, rename, titleOf, type Shelved } from '../state/library';
 import { openSaved } from '../state/opening';
+import { useSavedCases } from '../state/use-saved-cases';
 import { Button, IconButton } from '../ui/button';
 import { INPUT, PopoverClose } from '../ui/overlays';
 
@@ -26,13 +25,7 @@ export function SavedCases(): ReactNode {
   const t = useTranslations('library');
   const openId = useCase((state) => state.slot?.id);
   const deleted = useDeleted((state) => state.cases);
-  const cases = useLiveQuery(() =>
-    database.cases
-      .orderBy('savedAtMs')
-      .reverse()
-      .toArray()
-      .catch(() => []),
-  );
+  const cases = useSavedCases();
   const restore = async (one: Deleted): Promise<void> => {
     await one.restore();
     useDeleted.setState((state) => ({ cases: state.cases.filter((other) => other !== one) }));

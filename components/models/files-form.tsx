@@ -1,9 +1,10 @@
 import { Check, Minus } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { MODEL_FILES, type ModelFile } from '@/lib/case/model-files';
 import { gatherFiles, loadFiles, useModels } from '../state/model-store';
 import { Button } from '../ui/button';
+import { FileButton } from '../ui/file-input';
 import { INPUT } from '../ui/overlays';
 
 const ROLES: Partial<Record<ModelFile, 'tokenizer' | 'settings' | 'template' | 'config'>> = {
@@ -17,7 +18,6 @@ export function FilesForm(): ReactNode {
   const t = useTranslations('models');
   const { files, wish } = useModels();
   const [name, setName] = useState(wish?.id ?? '');
-  const picker = useRef<HTMLInputElement>(null);
   const shown = new Set([...(Object.keys(ROLES) as ModelFile[]), ...MODEL_FILES.filter((file) => files[file])]);
   return (
     <form
@@ -42,19 +42,9 @@ export function FilesForm(): ReactNode {
             </li>
           ))}
         </ul>
-        <Button small onClick={() => picker.current?.click()}>
+        <FileButton small multiple onFiles={gatherFiles}>
           {t('chooseFiles')}
-        </Button>
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            gatherFiles([...(target.files ?? [])]);
-            target.value = '';
-          }}
-        />
+        </FileButton>
       </div>
       <div className="flex gap-2">
         <input

@@ -1,7 +1,7 @@
 import { standardKeymap } from '@codemirror/commands';
 import { EditorState } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
-import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, type ReactNode, type RefObject } from 'react';
 
 export interface EditorProps {
   label: string;
@@ -18,17 +18,21 @@ export const editorTheme = EditorView.theme({
   '.cm-content': { caretColor: 'var(--color-ink)', padding: '6px 4px', outline: 'none' },
 });
 
-/** Draws only the lines in view, so that typing in a very long text stays quick. Undo is the case's, not its own. */
-export default function CodeMirror({ label, source, onChange }: EditorProps): ReactNode {
+export function useEditorView(): { parent: RefObject<HTMLDivElement | null>; view: RefObject<EditorView | null> } {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const isEditable = onChange !== undefined;
-  const changed = useEffectEvent((text: string) => onChange?.(text));
-
   useEffect(() => {
     view.current = new EditorView({ parent: parent.current! });
     return () => view.current?.destroy();
   }, []);
+  return { parent, view };
+}
+
+/** Draws only the lines in view, so that typing in a very long text stays quick. Undo is the case's, not its own. */
+export default function CodeMirror({ label, source, onChange }: EditorProps): ReactNode {
+  const { parent, view } = useEditorView();
+  const isEditable = onChange !== undefined;
+  const changed = useEffectEvent((text: string) => onChange?.(text));
 
   useEffect(() => {
     const editor = view.current!;
@@ -47,7 +51,7 @@ export default function CodeMirror({ label, source, onChange }: EditorProps): Re
     ];
     const anchor = Math.min(editor.state.selection.main.anchor, source.text.length);
     editor.setState(EditorState.create({ doc: source.text, selection: { anchor }, extensions }));
-  }, [source, label, isEditable]);
+  }, [view, source, label, isEditable]);
 
   return <div ref={parent} className="h-full min-h-0" />;
 }

@@ -1,19 +1,18 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { isImported, type Case } from '@/lib/case/case';
-import { withValue } from '@/lib/case/paths';
 import type { Problem } from '@/lib/case/input-error';
 import { helperFailureText, problemText } from '@/lib/wording/sentences';
-import { edit, inspectAgain, undo, useCase } from '../state/case-store';
+import { editAssembled, inspectAgain, undo, useCase } from '../state/case-store';
 import { useHelpers } from '../state/helper-store';
 import { download, openCase } from '../state/library';
 import { openModels, showTemplate } from '../state/model-store';
 import { useSaving } from '../state/saving';
 import { Banner } from '../ui/badge';
 import { Button } from '../ui/button';
-import { INPUT } from '../ui/overlays';
 import { AdditionBanner } from './addition-banner';
 import { PromptSetting } from './case-settings';
+import { GapForm } from './gap-form';
 import { ModelSetting } from './model-setting';
 
 export function Banners({ subject }: { subject: Case }): ReactNode {
@@ -53,7 +52,7 @@ export function Banners({ subject }: { subject: Case }): ReactNode {
 }
 
 /** The case as edited cannot be planned. The last plan stays on the screen, and the ways out are offered. */
-export function PlanProblem({
+function PlanProblem({
   problem,
   subject,
   hasOldPlan,
@@ -64,36 +63,9 @@ export function PlanProblem({
 }): ReactNode {
   const t = useTranslations();
   const canUndo = useCase((state) => state.past.length > 0);
-  const [value, setValue] = useState('');
-  const name = String(problem.params.name);
   return (
     <Banner tone="bad" text={`${problemText(t, problem)} ${hasOldPlan ? t('banners.oldPlan') : ''}`}>
-      {problem.code === 'missing_variable' && (
-        <form
-          className="flex gap-2"
-          onSubmit={(event) => {
-            event.preventDefault();
-            edit((current) => withValue(current, ['variables', name], value));
-            setValue('');
-          }}
-        >
-          <input
-            aria-label={t('banners.valueOf', { name })}
-            placeholder={t('banners.valueOf', { name })}
-            className={INPUT}
-            value={value}
-            onChange={({ target }) => setValue(target.value)}
-          />
-          <Button type="submit">{t('banners.set')}</Button>
-        </form>
-      )}
-      {problem.code === 'missing_now' && (
-        <Button
-          onClick={() => edit((current) => withValue(current, ['now'], `${new Date().toISOString().slice(0, 19)}Z`))}
-        >
-          {t('banners.useNow')}
-        </Button>
-      )}
+      <GapForm problem={problem} onFill={(fill) => editAssembled((current) => ({ ...current, ...fill(current) }))} />
       {problem.code === 'unknown_model' && (
         <Button onClick={() => openModels({ id: String(problem.params.model), onLoaded: inspectAgain })}>
           {t('models.loadNamed')}

@@ -48,17 +48,8 @@ export function rowsOf(items: Item[], source: string): SetRow[] {
 }
 
 /** A case, less everything that belongs to its own question. */
-export function settingOf({
-  format,
-  model,
-  served_as,
-  window,
-  prompt,
-  variables,
-  now,
-  sampling,
-  chat_template,
-}: AssembledCase): AssembledCase {
+export function settingOf(subject: AssembledCase): AssembledCase {
+  const { format, model, served_as, window, prompt, variables, now, sampling, chat_template } = subject;
   return {
     format,
     model,

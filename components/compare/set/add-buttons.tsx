@@ -1,10 +1,10 @@
-import { useLiveQuery } from 'dexie-react-hooks';
-import { useRef, useState, type ComponentProps, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { database } from '@/lib/storage/database';
 import { openCase, titleOf } from '../../state/library';
+import { useSavedCases } from '../../state/use-saved-cases';
 import { Button } from '../../ui/button';
 import { CheckField } from '../../ui/fields';
+import { FileButton, named } from '../../ui/file-input';
 import { Popover, PopoverClose } from '../../ui/overlays';
 import { addCases, addFiles } from './adding';
 
@@ -13,27 +13,10 @@ export function AddFiles({
   ...look
 }: ComponentProps<typeof Button> & { kind: 'questions' | 'documents' }): ReactNode {
   const t = useTranslations();
-  const picker = useRef<HTMLInputElement>(null);
   return (
-    <>
-      <Button {...look} onClick={() => picker.current!.click()}>
-        {t(`golden.add.${kind}`)}
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          void addFiles(
-            t,
-            [...target.files!].map((file) => ({ blob: file, name: file.name })),
-            kind === 'documents',
-          );
-          target.value = '';
-        }}
-      />
-    </>
+    <FileButton {...look} multiple onFiles={(files) => addFiles(t, files.map(named), kind === 'documents')}>
+      {t(`golden.add.${kind}`)}
+    </FileButton>
   );
 }
 
@@ -49,14 +32,7 @@ export function AddCases(): ReactNode {
 function CasePicker(): ReactNode {
   const t = useTranslations();
   const [open] = useState(openCase);
-  const saved =
-    useLiveQuery(() =>
-      database.cases
-        .orderBy('savedAtMs')
-        .reverse()
-        .toArray()
-        .catch(() => []),
-    ) ?? [];
+  const saved = useSavedCases() ?? [];
   const cases = [open, ...saved.filter(({ id }) => id !== open.id)];
   const [unwanted, setUnwanted] = useState<string[]>([]);
   const chosen = cases.filter(({ id }) => !unwanted.includes(id));

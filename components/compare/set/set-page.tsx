@@ -10,9 +10,10 @@ import { useSaving } from '../../state/saving';
 import { usePromptFiles } from '../../state/server-queries';
 import { Banner } from '../../ui/badge';
 import { Button } from '../../ui/button';
+import { isGap } from '../../workbench/gap-form';
 import { DraftEditor } from '../draft-editor';
 import { useChoices, useDrafts } from '../drafts';
-import { isGap, SideProblem } from '../side-problem';
+import { SideProblem } from '../side-problem';
 import { EmptySet } from './empty-set';
 import { Matrix } from './matrix';
 import { SetBar } from './set-bar';
@@ -102,8 +103,9 @@ function Results({ set }: { set: SavedSet }): ReactNode {
       {gap && (
         <SideProblem
           problem={gap}
-          gaps={{ variables: setting.variables, now: setting.now }}
-          onFill={(gaps) => changeSet(set, (current) => ({ setting: { ...current.setting, ...gaps } }))}
+          onFill={(fill) =>
+            changeSet(set, (current) => ({ setting: { ...current.setting, ...fill(current.setting) } }))
+          }
         />
       )}
       <div className="grid min-h-0 flex-1 grid-cols-[minmax(370px,28%)_minmax(0,1fr)] gap-3 px-4 py-3">

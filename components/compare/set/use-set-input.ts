@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import { useTranslations } from 'use-intl';
+import { named } from '../../ui/file-input';
 import { addFiles } from './adding';
 import { openSet, useSets } from './set-store';
 
@@ -8,7 +9,7 @@ export function useSetInput(): void {
   const t = useTranslations();
   useEffect(() => {
     const take = (event: Event, data: DataTransfer | null): void => {
-      const files = [...(data?.files ?? [])].map((file) => ({ blob: file, name: file.name }));
+      const files = [...(data?.files ?? [])].map(named);
       const text = data?.getData('text/plain').trim();
       const isInField = event.target instanceof Element && event.target.closest('input, textarea, [role=dialog]');
       if (event.defaultPrevented || (isInField && (files.length === 0 || text))) return;
