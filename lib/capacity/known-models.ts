@@ -1,5 +1,7 @@
 // Models that can be sized with no download. The figures are those of their config.json files.
 import { architectureOf, type Architecture, type WeightType } from '../case/architecture';
+import { withoutBom } from '../case/file-text';
+import { checkJsonExtent } from '../case/json-extent';
 import { InputError, type Problem } from '../case/input-error';
 import { parseJson, toPlain } from '../case/json';
 import { findModel, MODELS, shortName } from '../case/models';
@@ -190,10 +192,11 @@ export function findSizedModel(name: string): NamedModel | undefined {
 }
 
 /** Python writes infinity and NaN into JSON bare, and Mamba's configs have them. */
-const BARE_CONSTANTS = /(?<=[:[,]\s{0,200})(-?Infinity|NaN)(?=\s*[,\]}])/g;
+const BARE_CONSTANTS = /(?=[-IN])(?<=[:[,]\s{0,200})(-?Infinity|NaN)(?=\s*[,\]}])/g;
 
 /** A model from the text of its config.json. */
 export function modelOfConfig(id: string, text: string): SizedModel {
   if (text.trim() === '') throw new InputError('empty_input');
-  return sized(id, toPlain(parseJson(text.replace(/^\ufeff/, '').replace(BARE_CONSTANTS, 'null'))));
+  checkJsonExtent(text);
+  return sized(id, toPlain(parseJson(withoutBom(text).replace(BARE_CONSTANTS, 'null'))));
 }

@@ -5,7 +5,7 @@ import { kvBytesOf, readingSchema, type Reading } from './reading';
 export const CACHE_METRIC = 'vllm:cache_config_info';
 
 /** Some exporters write the colon as an underscore. */
-const SERIES = /vllm[:_]cache_config_info\{(.*)\}/g;
+const SERIES = /vllm[:_]cache_config_info\{(.{0,4000})\}/g;
 const LABEL = /\b(\w{1,80})="([^"]*)"/g;
 
 export function readMetrics(text: string): Reading {

@@ -46,8 +46,8 @@ test.each(
   expect(readStartupLog(text)).toEqual(clean);
 });
 
-test('a file in UTF-16 reads like a clean one', () => {
-  expect(readStartupLog(decodeText(Buffer.from(`\ufeff${DENSE_LOG}`, 'utf16le')))).toEqual(clean);
+test('a file in UTF-16 is refused as such', () => {
+  expect(() => decodeText(Buffer.from(`\ufeff${DENSE_LOG}`, 'utf16le'))).toThrow('not_utf8');
 });
 
 test('of two bare results, the later counts', () => {

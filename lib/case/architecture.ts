@@ -1,5 +1,5 @@
 // What a model's `config.json` says about its memory.
-import { isRecord } from './fields';
+import { isRecord, wordOf } from './fields';
 import { InputError } from './input-error';
 
 /** What a layer keeps for a request: every token, the latest tokens, a state of fixed size, or nothing. */
@@ -120,7 +120,7 @@ export function architectureOf(file: unknown): Architecture {
   const outer = isRecord(file.thinker_config) ? file.thinker_config : file;
   const nested = [outer.text_config, outer.llm_config, outer.language_config].find(isRecord);
   const config = { ...DEFAULTS.get((nested ?? outer).model_type), ...(nested ?? outer) };
-  const type = String(config.model_type);
+  const type = wordOf(config.model_type);
 
   const layers = required(config, 'num_hidden_layers', 'n_layer', 'n_layers', 'num_layers');
   if (layers > MAX_LAYERS) throw new InputError('config_bad_field', { field: 'num_hidden_layers' });

@@ -13,10 +13,12 @@ import {
   refuse,
   squash,
   text,
+  wordOf,
 } from './fields';
 import type { BlockLayer } from './plan';
+import { writtenAs } from './written-forms';
 
-const kindOf = (value: unknown): string => String(value).trim().toLowerCase().replace(/[-\s]/g, '_');
+const kindOf = (value: unknown): string => wordOf(value).trim().toLowerCase().replace(/[-\s]/g, '_');
 const kind = <Kind extends string>(literal: Kind): z.ZodType<Kind> => z.preprocess(kindOf, z.literal(literal));
 
 const common = {
@@ -46,7 +48,7 @@ const documentSchema = fields({
   found_by: z.unknown().optional(),
 });
 
-const toolArguments = oneOf<unknown>((value) => (isRecord(value) ? jsonObject : text));
+const toolArguments = oneOf<unknown>([jsonObject, text], (value) => (isRecord(value) ? jsonObject : text));
 
 const toolCallSchema = fields({
   id: text.optional(),
@@ -63,7 +65,7 @@ const textParts = z
 
 export const turnMessageSchema = fields({
   role: z.preprocess(kindOf, z.enum(['user', 'assistant', 'tool'])),
-  content: oneOf((value) => (Array.isArray(value) ? textParts : text)).optional(),
+  content: oneOf([text, textParts, z.null()], (value) => (Array.isArray(value) ? textParts : text)).optional(),
   reasoning: text.optional(),
   reasoning_content: text.optional(),
   tool_calls: z.array(toolCallSchema).optional(),
@@ -94,14 +96,15 @@ const summarySchema = fields({
   if (field && !made_from) refuse(context, 'misspelled_field', { field, meant: 'made_from' }, [field]);
 });
 
+const definition = fields({ name, description: text.optional(), parameters: jsonObject.optional() });
+const wrappedDefinition = z.object({ function: definition }).transform((tool) => tool.function);
+
 const toolSchema = fields({
   ...common,
   kind: kind('tool'),
-  definition: oneOf((value) => {
-    const definition = fields({ name, description: text.optional(), parameters: jsonObject.optional() });
-    const isWrapped = isRecord(value) && 'function' in value;
-    return isWrapped ? z.object({ function: definition }).transform((tool) => tool.function) : definition;
-  }),
+  definition: oneOf([definition, wrappedDefinition], (value) =>
+    isRecord(value) && 'function' in value ? wrappedDefinition : definition,
+  ),
   group: name.optional(),
   /** Further words by which it is found, such as its product's name in another language. */
   keywords: listOf(text).optional(),
@@ -139,7 +142,10 @@ const guidelineSchema = withStoredFields(
     ...common,
     kind: kind('guideline'),
     condition: text.optional(),
-    text: z.preprocess((value) => (typeof value === 'object' ? JSON.stringify(value) : value), text).optional(),
+    text: writtenAs(
+      z.unknown(),
+      z.preprocess((value) => (typeof value === 'object' ? JSON.stringify(value) : value), text),
+    ).optional(),
     group: name.optional(),
   },
   { content: 'text' },
@@ -181,7 +187,12 @@ const SCHEMAS = new Map<string, z.ZodType<Block>>([
   ['tool_result', toolResultSchema],
 ]);
 
-export const blockSchema = oneOf((value) => {
+const otherForm = z.object({
+  ...common,
+  kind: z.string().regex(new RegExp(`^(?!(?:${[...SCHEMAS.keys()].join('|')})$)`)),
+});
+
+export const blockSchema = oneOf([...SCHEMAS.values(), otherForm], (value) => {
   const written = isRecord(value) && Object.entries(value).find(([key]) => squash(key) === 'kind')?.[1];
   return SCHEMAS.get(kindOf(written)) ?? otherSchema;
 });

@@ -1,6 +1,7 @@
 import { Document, isMap, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import type { Case } from './case';
 import { isRecord } from './fields';
+import { withLineFeeds } from './file-text';
 import { yamlText } from './yaml-text';
 
 const OPTIONS = { lineWidth: 120, aliasDuplicateObjects: false };
@@ -11,7 +12,10 @@ export function caseText(subject: Case, earlier?: string): string {
   const value = JSON.parse(JSON.stringify(subject));
   if (subject.expect?.facts)
     value.expect.facts = subject.expect.facts.map((spellings) => (spellings.length === 1 ? spellings[0] : spellings));
-  const document: Document = earlier === undefined || /^\s*\{/.test(earlier) ? new Document() : parseDocument(earlier);
+  const document: Document =
+    earlier === undefined || /^\s*\{/.test(earlier)
+      ? new Document()
+      : parseDocument(withLineFeeds(earlier), { uniqueKeys: false });
   let hasAlias = false;
   visit(document, { Alias: () => ((hasAlias = true), visit.BREAK) });
   // Changing an anchored value would change its aliases too.

@@ -18,6 +18,7 @@ import {
   squash,
   text,
   tokenCount,
+  wordOf,
 } from './fields';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
@@ -25,6 +26,7 @@ import { loggedSchema } from './logged';
 import { LAYERS } from './plan';
 import { policiesSchema } from './policies';
 import { budgetSchema, layerTexts, promptSchema, type Prompt } from './prompt';
+import { writtenAs } from './written-forms';
 
 export const CASE_FORMAT = 1;
 
@@ -39,6 +41,8 @@ const common = {
   recorded_runs: z.array(jsonObject).optional(),
 };
 
+const byTask = choice(['by_task']);
+
 /** What a helper step answered, under the digest of its request and the asker. */
 const modelOutputSchema = fields({
   key: name,
@@ -48,13 +52,13 @@ const modelOutputSchema = fields({
   text,
 });
 
-const assembledSchema = fields({
+export const assembledSchema = fields({
   ...common,
   model: name,
   /** The name to send, when the server knows the model by an alias. */
   served_as: name.optional(),
   /** NAME@VERSION, NAME, or a prompt file's content as a mapping or as text. */
-  prompt: oneOf<string | Prompt>((value) => (isRecord(value) ? promptSchema : text)),
+  prompt: oneOf<string | Prompt>([text, promptSchema], (value) => (isRecord(value) ? promptSchema : text)),
   variables: mapOf(text).optional(),
   now: moment.optional(),
   asker: fields({
@@ -67,13 +71,16 @@ const assembledSchema = fields({
   question: text,
   /** An agent's tool calls and their results, after the question. Never cut. */
   steps: z.array(turnMessageSchema).optional(),
-  blocks: listOf(z.unknown()).pipe(z.array(z.unknown()).max(LIMITS.blocks)).pipe(z.array(blockSchema)).default([]),
+  blocks: writtenAs(
+    z.array(blockSchema),
+    listOf(z.unknown()).pipe(z.array(z.unknown()).max(LIMITS.blocks)).pipe(z.array(blockSchema)),
+  ).default([]),
   // These override the prompt, for this case alone.
   budget: budgetSchema.optional(),
   layers: fields(layerTexts).optional(),
   policies: policiesSchema.optional(),
-  thinking: oneOf<boolean | 'by_task'>((value) =>
-    /task/i.test(String(value)) ? choice(['by_task']) : flag,
+  thinking: oneOf<boolean | 'by_task'>([flag, byTask], (value) =>
+    /task/i.test(wordOf(value)) ? byTask : flag,
   ).optional(),
   sampling: fields({
     temperature: number.optional(),
@@ -89,12 +96,12 @@ const assembledSchema = fields({
 /** A block starts where its opening words next stand, so that the cut survives edits to the text around it. */
 const cutSchema = fields({ opens: text, layer: choice(LAYERS.filter((layer) => layer !== 'template')) });
 
-const importedSchema = fields({
+export const importedSchema = fields({
   ...common,
   /** The model to count with, when the request names the server's alias for it. */
   model: name.optional(),
   /** A chat-completions body, as JSON text. */
-  request: z.string(),
+  request: writtenAs(z.union([z.string(), jsonObject]), z.string()),
   logged: loggedSchema.optional(),
   /** By a message's id: where the user has it cut into blocks, in place of its own markers. */
   splits: mapOf(z.array(cutSchema)).optional(),
@@ -116,7 +123,7 @@ export function isImported(subject: Case): subject is ImportedCase {
 /** Reads a case from a file's value or from storage. A newer format is refused before its fields are judged. */
 export function parseCase(value: Record<string, unknown>): Case {
   const written = new Map(Object.entries(value).map(([key, item]) => [squash(key), item]));
-  const format = Number(written.get('format'));
+  const format = Number(wordOf(written.get('format')));
   if (format > CASE_FORMAT) throw new InputError('newer_format', { format, known: CASE_FORMAT }, { path: ['format'] });
   return written.has('request') ? parseWith(importedSchema, value) : parseWith(assembledSchema, value);
 }

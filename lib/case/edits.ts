@@ -1,4 +1,5 @@
 // The changes that a user can make to a case. Each returns a new case and shares the rest with the old one.
+import { wordOf } from './fields';
 import type { TurnMessage } from './block';
 import { newBlock } from './block-edits';
 import { isImported, type Case, type ImportedCase } from './case';
@@ -20,7 +21,7 @@ export function sentModelName(subject: Case): string | undefined {
 
 /** A request that names no model, or one that `find` does not know, is counted with a stand-in. */
 export function withStandIn(subject: Case, model: string, find: (name: string) => unknown = findModel): Case {
-  return !isImported(subject) || subject.model || find(String(sentModelName(subject)))
+  return !isImported(subject) || subject.model || find(wordOf(sentModelName(subject)))
     ? subject
     : { ...subject, model };
 }

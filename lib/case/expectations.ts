@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { fields, flag, listOf, name, oneOf, text } from './fields';
 
+const names = listOf(name);
 /** True for any one at all, or the names of those that are wanted. */
-const anyOrNamed = oneOf<boolean | string[]>((value) => (typeof value === 'boolean' ? flag : listOf(name)));
+const anyOrNamed = oneOf<boolean | string[]>([flag, names], (value) => (typeof value === 'boolean' ? flag : names));
 
 /** What a good answer does. */
 export const expectationsSchema = fields(

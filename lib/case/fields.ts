@@ -6,6 +6,7 @@ import { readMoment } from './dates';
 import type { Params } from './codes';
 import { InputError, type ErrorCode } from './input-error';
 import { LIMITS } from './limits';
+import { writtenAs } from './written-forms';
 
 export function refuse(
   context: z.RefinementCtx,
@@ -17,17 +18,24 @@ export function refuse(
   return z.NEVER;
 }
 
+/** As `String`, which throws on an object that has a key called `toString`. */
+export function wordOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(wordOf).join();
+  return isRecord(value) ? '{…}' : String(value);
+}
+
 const scalarAsText = (value: unknown): unknown =>
   typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
 
-export const text = z.preprocess(scalarAsText, z.string());
+export const text = writtenAs(z.union([z.string(), z.number(), z.boolean()]), z.preprocess(scalarAsText, z.string()));
 
 /** Compared with others, so composed and decomposed Hangul must be the same name. */
 export const name = text.transform((value, context) => value.normalize('NFC').trim() || refuse(context, 'empty_field'));
 
 export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
   // A lone value is a list of one, and a stray "-" line is no item.
-  return z.preprocess((value) => [value].flat().filter((entry) => entry !== null), z.array(item));
+  const list = z.preprocess((value) => [value].flat().filter((entry) => entry !== null), z.array(item));
+  return writtenAs(z.union([z.array(item), item]), list);
 }
 
 const NUMBER = /^[+-]?(\d{1,3}([,_ ]\d{3})+|\d+)(\.\d+)?$/;
@@ -45,14 +53,21 @@ export function readTokenCount(value: unknown): unknown {
   return /\.\d{3}/.test(value) ? value : readNumber(value);
 }
 
-export const number = z.preprocess(readNumber, z.number());
-export const tokenCount = z.preprocess(readTokenCount, z.int().min(0).max(LIMITS.windowTokens));
+export const number = writtenAs(z.union([z.number(), z.string().regex(NUMBER)]), z.preprocess(readNumber, z.number()));
+const wholeTokens = z.int().min(0).max(LIMITS.windowTokens);
+export const tokenCount = writtenAs(
+  z.union([wholeTokens, z.string().regex(/^\d[\d,_ ]*[kK]?$/)]),
+  z.preprocess(readTokenCount, wholeTokens),
+);
 
 const FLAGS = new Map([
   ...['true', 'yes', 'y', 'on', '1'].map((word) => [word, true] as const),
   ...['false', 'no', 'n', 'off', '0'].map((word) => [word, false] as const),
 ]);
-export const flag = z.preprocess((value) => FLAGS.get(String(value).toLowerCase()) ?? value, z.boolean());
+export const flag = writtenAs(
+  z.union([z.boolean(), z.enum(['yes', 'no', 'on', 'off'])]),
+  z.preprocess((value) => FLAGS.get(wordOf(value).toLowerCase()) ?? value, z.boolean()),
+);
 
 /** One of some words, in any letter case and with any separator. */
 export function choice<const Word extends string>(
@@ -60,20 +75,26 @@ export function choice<const Word extends string>(
   aliases: Record<string, NoInfer<Word>> = {},
 ): z.ZodType<Word> {
   const known = new Map([...words.map((word) => [squash(word), word] as const), ...Object.entries(aliases)]);
-  return z.preprocess((value) => known.get(squash(String(value))) ?? value, z.enum(words as [Word, ...Word[]]));
+  return z.preprocess((value) => known.get(squash(wordOf(value))) ?? value, z.enum(words as [Word, ...Word[]]));
 }
 
 export const moment = text.transform((value, context) => readMoment(value) ?? refuse(context, 'bad_date', { value }));
 
-export const jsonObject = z.custom<Record<string, unknown>>().superRefine((value, context) => {
-  if (!isRecord(value)) refuse(context, value === undefined ? 'missing_field' : 'wrong_type', { expected: 'object' });
-});
+export const jsonObject = writtenAs(
+  z.looseObject({}),
+  z.custom<Record<string, unknown>>().superRefine((value, context) => {
+    if (!isRecord(value)) refuse(context, value === undefined ? 'missing_field' : 'wrong_type', { expected: 'object' });
+  }),
+);
 
 /** A mapping whose keys are names of the user's own. An empty value is empty text. */
 export function mapOf<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>> {
   const tidy = (written: Record<string, unknown>): Record<string, unknown> =>
     Object.fromEntries(Object.entries(written).map(([key, item]) => [key.normalize('NFC'), item ?? '']));
-  return jsonObject.transform(tidy).pipe(z.record(z.string(), value));
+  return writtenAs(
+    z.record(z.string(), value.nullable()),
+    jsonObject.transform(tidy).pipe(z.record(z.string(), value)),
+  );
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -82,7 +103,10 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** A key without its letter case and separators: `ragMax` and `RAG-max` are `rag_max`. */
 export function squash(key: string): string {
-  return key.toLowerCase().replace(/[-_\s]/g, '');
+  return key
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
 }
 
 /** Ignoring a misspelled one of these would let a block through that its author meant to restrict. */
@@ -134,12 +158,13 @@ export function fields<Shape extends z.ZodRawShape>(
 }
 
 /** Parses with whichever schema suits the value, so that an error speaks of that one alone. */
-export function oneOf<Output>(choose: (value: unknown) => z.ZodType<Output>): z.ZodType<Output> {
-  return z.unknown().transform((value, context) => {
+export function oneOf<Output>(choices: z.ZodType[], choose: (value: unknown) => z.ZodType<Output>): z.ZodType<Output> {
+  const chosen = z.unknown().transform((value, context) => {
     const result = choose(value).safeParse(value, { reportInput: true });
     for (const issue of result.error?.issues ?? []) context.issues.push(issue as z.core.$ZodRawIssue);
     return result.data as Output;
   });
+  return writtenAs(z.union(choices), chosen);
 }
 
 /** Parses a value, or throws its first problem with the path to it. */

@@ -4,6 +4,7 @@ import { ENCODINGS, OVERFLOW_STEPS, TASKS, type HelperStep } from './codes';
 import { choice, fields, flag, listOf, name, number, oneOf, readNumber, refuse, text, tokenCount } from './fields';
 import { BLOCK_LAYERS, type BlockLayer } from './plan';
 import { taskNamed } from './tasks';
+import { writtenAs } from './written-forms';
 
 export const OUTPUT_POLICIES = ['reserve', 'remainder'] as const;
 export const ALLOCATIONS = ['fixed', 'dynamic'] as const;
@@ -27,22 +28,28 @@ const share = fields({
   if (min > (max ?? Infinity)) refuse(context, 'too_big', { maximum: max! }, ['min']);
 });
 
+const proportion = z.number().min(0.05).max(0.95);
 /** 0.5 or 50%. */
-const fraction = z.preprocess(
-  (value) => (typeof value === 'string' && value.trim().endsWith('%') ? parseFloat(value) / 100 : readNumber(value)),
-  z.number().min(0.05).max(0.95),
+const fraction = writtenAs(
+  z.union([proportion, z.string().regex(/^\d+ ?%$/)]),
+  z.preprocess(
+    (value) => (typeof value === 'string' && value.trim().endsWith('%') ? parseFloat(value) / 100 : readNumber(value)),
+    proportion,
+  ),
 );
 
 const task = text.transform(
   (written, context) => taskNamed(written) ?? refuse(context, 'not_one_of', { choices: TASKS.join(', ') }),
 );
 
-const trustSections = oneOf<boolean | { trust: string; heading?: string }[]>((value) =>
-  Array.isArray(value)
-    ? z.array(oneOf((item) => (typeof item === 'object' ? trustSection : name.transform((trust) => ({ trust })))))
-    : flag,
-);
 const trustSection = fields({ trust: name, heading: text.optional() });
+const bareTrust = name.transform((trust) => ({ trust }));
+const trustList = z.array(
+  oneOf([trustSection, bareTrust], (item) => (typeof item === 'object' ? trustSection : bareTrust)),
+);
+const trustSections = oneOf<boolean | { trust: string; heading?: string }[]>([flag, trustList], (value) =>
+  Array.isArray(value) ? trustList : flag,
+);
 
 const each = <Key extends string, Schema extends z.ZodType>(
   keys: readonly Key[],

@@ -32,8 +32,9 @@ export const layerTexts = {
 export const COMPUTED = ['date', 'time', 'year', 'weekday', 'user', 'org'] as const;
 export type Computed = (typeof COMPUTED)[number];
 
-const partial = oneOf<string | { computed: Computed }>((value) =>
-  isRecord(value) ? fields({ computed: choice(COMPUTED) }) : text,
+const computed = fields({ computed: choice(COMPUTED) });
+const partial = oneOf<string | { computed: Computed }>([text, computed], (value) =>
+  isRecord(value) ? computed : text,
 );
 
 export const promptSchema = fields({

@@ -1,10 +1,13 @@
 // Reads the values of options, as people type them.
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
+import { checkSize, decodeText } from '../capacity/file-text';
 import { readNumber, readTokenCount } from '../case/fields';
+import { InputError } from '../case/input-error';
 import { isRate } from '../comparison/cost';
 import type { Rates } from '../comparison/usage';
 import { english as t } from '../wording/catalogue';
+import { causeText } from '../wording/sentences';
 
 function parser(
   read: (text: string) => unknown,
@@ -29,8 +32,10 @@ export const share = parser(readNumber, (value) => value > 0 && value <= 1, t('c
 
 export function fileText(file: string): string {
   try {
-    return readFileSync(file, 'utf8');
+    checkSize(statSync(file).size);
+    return decodeText(readFileSync(file));
   } catch (error) {
+    if (error instanceof InputError) throw new InvalidArgumentError(causeText(t, error.problem));
     throw new InvalidArgumentError(t('errors.unreadable', { cause: (error as NodeJS.ErrnoException).code ?? '' }));
   }
 }

@@ -1,5 +1,5 @@
 // The files that the capacity command reads: a model's config.json, and a start-up log.
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { decodeText } from '../capacity/file-text';
 import { findSizedModel, isSized, KNOWN_MODELS, modelOfConfig, type SizedModel } from '../capacity/known-models';
@@ -7,23 +7,15 @@ import { InputError, placing } from '../case/input-error';
 import { LIMITS } from '../case/limits';
 import { shortName } from '../case/models';
 import { diskStore } from './disk-models';
+import { bytesOf } from './file-bytes';
 
 /** Reads a file, or standard input for `-`. Any error of `use` names the file too. */
 export async function withText<Result>(file: string, use: (text: string) => Result): Promise<Result> {
   const place = { file: file === '-' ? undefined : file };
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      if ((bytes += chunk.length) > LIMITS.documentBytes) break;
-    }
-  } catch (error) {
-    throw new InputError('unreadable', { cause: (error as NodeJS.ErrnoException).code ?? String(error) }, place);
-  }
+  const bytes = await bytesOf(file, LIMITS.documentBytes);
   return placing(
     (inner) => ({ ...place, ...inner }),
-    () => use(decodeText(Buffer.concat(chunks))),
+    () => use(decodeText(bytes)),
   );
 }
 

@@ -1,16 +1,16 @@
 // The files of `compare`, as a golden set.
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { Engine } from '../assembly/engine';
 import { CASE_FORMAT, type Case } from '../case/case';
 import { InputError, placing } from '../case/input-error';
+import { LIMITS } from '../case/limits';
 import { DEFAULT_MODEL } from '../case/models';
 import { DEFAULT_TOP, findBase, rowsOf, type GoldenSet, type SetRow } from '../comparison/golden-set';
 import { readBlocks } from '../importers/read-blocks';
 import { readSetFile } from '../importers/read-set';
 import { english as t } from '../wording/catalogue';
+import { bytesOf } from './file-bytes';
 import { loadModel, overridden, type InputOptions } from './input';
 import { printWarning } from './output';
 
@@ -22,16 +22,11 @@ export interface SetOptions extends InputOptions {
   var?: Record<string, string>;
 }
 
-const bytesOf = (file: string): Promise<Uint8Array> =>
-  (file === '-' ? buffer(process.stdin) : readFile(file)).catch((error: NodeJS.ErrnoException) => {
-    throw new InputError('unreadable', { cause: error.code ?? error.message }, { file });
-  });
-
 export async function readSet(files: string[], options: SetOptions, engine: Engine): Promise<GoldenSet> {
   const { tokenizer } = engine;
   const { model, window } = options;
   const rowsIn = async (file: string): Promise<SetRow[]> => {
-    const { items, unused } = await readSetFile(file, await bytesOf(file), tokenizer);
+    const { items, unused } = await readSetFile(file, await bytesOf(file, LIMITS.setFileBytes), tokenizer);
     if (unused.length > 0) printWarning(t('golden.unused', { names: unused.join(', ') }), { file });
     return rowsOf(items, file).map((row) =>
       'subject' in row ? { ...row, subject: overridden(row.subject, options, engine) } : row,
@@ -67,7 +62,7 @@ export async function readSet(files: string[], options: SetOptions, engine: Engi
     throw new InputError('questions_need_prompt');
   const documents = await Promise.all(
     (options.documents ?? []).map(async (file) =>
-      readBlocks(path.basename(file), await bytesOf(file), (text) => tokenizer.count(text)),
+      readBlocks(path.basename(file), await bytesOf(file, LIMITS.documentBytes), (text) => tokenizer.count(text)),
     ),
   );
   const now = new Date().toISOString().slice(0, 10);

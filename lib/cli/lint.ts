@@ -35,14 +35,19 @@ export async function lintCommand(
   };
 
   let governance: Governance = {};
-  await check(GOVERNANCE_FILE, (text) => ((governance = readGovernance(text)), []));
+  const names = (await readdir(folder)).sort();
+  // Under a name that was passed over, its rules would all seem to be met.
+  const governanceFile = names.includes(GOVERNANCE_FILE)
+    ? GOVERNANCE_FILE
+    : names.find((name) => /^governance\.ya?ml(?:\.txt)?$/i.test(name));
+  if (governanceFile) await check(governanceFile, (text) => ((governance = readGovernance(text)), []));
   let count = 0;
-  for (const name of (await readdir(folder)).sort()) {
+  for (const name of names) {
     const prompt = name.normalize('NFC');
     for (const file of (await readdir(path.join(folder, name)).catch(() => [])).sort()) {
       const version = VERSION_FILE.exec(file)?.[1];
       if (version) count++;
-      if (version || /\.ya?ml$/i.test(file))
+      if (version || /\.ya?ml(?:\.txt)?$/i.test(file))
         await check(path.join(name, file), (text) => {
           if (version) return lintPrompt({ name: prompt, version, text }, governance, engine);
           return file === RELEASE_FILE

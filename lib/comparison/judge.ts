@@ -2,19 +2,19 @@
 import { RE2JS } from 're2js';
 import type { Expectations } from '../case/expectations';
 import { InputError } from '../case/input-error';
+import { LIMITS } from '../case/limits';
 import type { Citable } from '../case/plan';
 import { citationsIn } from '../diagnosis/citations';
 import type { FactFinder } from '../diagnosis/facts';
 import { basicMisses, type Miss, type Said } from './misses';
 import { isRefusal } from './refusal';
 
-const MAX_PATTERN_CHARS = 1000;
 const FLAGS: Record<string, number> = { i: RE2JS.CASE_INSENSITIVE, m: RE2JS.MULTILINE, s: RE2JS.DOTALL };
 
 /** RE2 takes linear time on any pattern, so no row can hang the page. */
 export function patternOf(written: string): RE2JS {
   const [, source = written, flags = ''] = /^\/(.+)\/([gimsu]*)$/s.exec(written) ?? [];
-  if (source.length > MAX_PATTERN_CHARS) throw new InputError('long_pattern', { limit: MAX_PATTERN_CHARS });
+  if (source.length > LIMITS.patternChars) throw new InputError('long_pattern', { limit: LIMITS.patternChars });
   try {
     const bits = [...flags].reduce((all, letter) => all | (FLAGS[letter] ?? 0), 0);
     return RE2JS.compile(RE2JS.translateRegExp(source.normalize('NFC')), bits);

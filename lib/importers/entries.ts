@@ -1,10 +1,13 @@
 import { findNodeAtLocation, parseTree, type ParseError } from 'jsonc-parser';
+import { tooLarge, tooManyLines } from '../case/file-text';
 import { InputError } from '../case/input-error';
+import { checkJsonExtent } from '../case/json-extent';
 import { LIMITS } from '../case/limits';
 import type { Tokenizer } from '../tokenizer/tokenizer';
+import { lineBatches } from './lines';
 import { LogReader } from './logs/registry';
 import { isVllmLine, RequestLines } from './logs/vllm-log';
-import { foundIn, tooLarge, type Entry, type Found } from './read-input';
+import { foundIn, type Entry, type Found } from './read-input';
 
 /** How many non-blank lines are looked at to tell JSON Lines from one document. */
 const LINES_TO_DECIDE = 4;
@@ -14,7 +17,9 @@ const OPENS_VALUE = /^\s*[{["]/;
 
 function isWholeValue(line: string): boolean {
   try {
-    return OPENS_VALUE.test(line) && JSON.parse(line) !== undefined;
+    if (!OPENS_VALUE.test(line)) return false;
+    checkJsonExtent(line);
+    return JSON.parse(line) !== undefined;
   } catch {
     return false;
   }
@@ -54,6 +59,8 @@ export async function* casesIn(bytes: AsyncIterable<Uint8Array>, tokenizer: Toke
 export async function* entriesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Entry> {
   const held: string[] = [];
   const opening: string[] = [];
+  /** How the first line that is not blank starts. */
+  let first = '';
   let heldChars = 0;
   let isLog = false;
   let serverLog: RequestLines | undefined;
@@ -61,7 +68,7 @@ export async function* entriesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerat
   for await (const batch of lineBatches(bytes)) {
     for (const written of batch) {
       // A fence around what was copied from a chat or an issue. Inside YAML or JSON, one would be indented or quoted.
-      const isFence = /^```\w*\s*$/.test(written) && (opening.length === 0 || !/^\s*<\|im_start\|/.test(opening[0]!));
+      const isFence = /^```\w*\s*$/.test(written) && !first.startsWith('<|im_start|');
       const text = isFence ? '' : written;
       number++;
       if (isLog) {
@@ -69,19 +76,20 @@ export async function* entriesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerat
         continue;
       }
       // In a prompt or a case, such a line is only quoted.
-      if (!serverLog && !OPENS_DOCUMENT.test(opening[0] ?? '') && !/^\s/.test(text) && isVllmLine(text))
+      if (!serverLog && !OPENS_DOCUMENT.test(first) && !/^\s/.test(text) && isVllmLine(text))
         serverLog = new RequestLines();
       if (serverLog) {
         for (const entry of serverLog.add(text, number)) yield { ...entry, isLine: true };
         continue;
       }
-      held.push(text);
+      if (held.push(text) > LIMITS.documentLines) throw tooManyLines();
+      first ||= text.trimStart().slice(0, 400);
       if (text.trim() && opening.length < LINES_TO_DECIDE && opening.push(text)) isLog = opensJsonLines(opening);
       if (isLog)
         yield* held
           .splice(0)
           .flatMap((line, index) => (line.trim() ? { text: line, line: index + 1, isLine: true } : []));
-      else if ((heldChars += text.length) > LIMITS.documentBytes) throw tooLarge();
+      else if ((heldChars += text.length + 1) > LIMITS.documentBytes) throw tooLarge();
     }
   }
   if (serverLog) for (const entry of serverLog.take()) yield { ...entry, isLine: true };
@@ -90,8 +98,10 @@ export async function* entriesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerat
 
 /** A JSON array of requests is read as a log of them. */
 function documentEntries(text: string): Entry[] {
+  if (!/^\s*\[\s*\{/.test(text)) return [{ text, line: 1 }];
+  checkJsonExtent(text);
   const errors: ParseError[] = [];
-  const items = /^\s*\[\s*\{/.test(text) ? parseTree(text, errors, { disallowComments: true })?.children : undefined;
+  const items = parseTree(text, errors, { disallowComments: true })?.children;
   if (
     !items?.length ||
     errors.length > 0 ||
@@ -104,24 +114,4 @@ function documentEntries(text: string): Entry[] {
     counted = offset;
     return { text: text.slice(offset, offset + length), line, isLine: true };
   });
-}
-
-async function* lineBatches(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  const decode = (chunk?: Uint8Array): string => {
-    try {
-      return decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      throw new InputError('not_utf8');
-    }
-  };
-  let unfinished = '';
-  for await (const chunk of bytes) {
-    const lines = decode(chunk).split('\n');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop()!;
-    if (unfinished.length > LIMITS.documentBytes) throw tooLarge();
-    yield lines;
-  }
-  yield [unfinished + decode()];
 }

@@ -5,6 +5,7 @@ type Fields = Record<string, unknown>;
 
 const TEXT_KEYS = ['text', 'pagecontent', 'content', 'chunk', 'passage', 'context', 'body', '본문', '내용'];
 const LIST_KEYS = ['blocks', 'documents', 'docs', 'chunks', 'results', 'hits', 'matches', 'data', 'items'];
+const NESTED_KEYS = ['metadata', 'payload'];
 /** Our names for the fields that retrievers have, by their squashed spelling. */
 const OUR_NAMES = new Map([
   ...'id title source document pages owner effective expires supersedes trust priority required org user session scope'
@@ -30,9 +31,13 @@ const OUR_NAMES = new Map([
   }),
 ]);
 
+const valueUnder = (record: Fields, name: string): unknown =>
+  record[name] ?? Object.entries(record).find(([key]) => squash(key) === name)?.[1];
+
 function recordsIn(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
-  const list = isRecord(value) && !textKeyOf(value) && LIST_KEYS.map((key) => value[key]).find(Array.isArray);
+  const list =
+    isRecord(value) && !textKeyOf(value) && LIST_KEYS.map((key) => valueUnder(value, key)).find(Array.isArray);
   return list || [value];
 }
 
@@ -45,8 +50,9 @@ function documentOf(record: unknown, name: string, number: number): Fields {
   const defaults = { id: `${name}#${number}`, kind: 'document', source: name };
   if (!isRecord(record))
     return { ...defaults, document: name, text: typeof record === 'string' ? record : JSON.stringify(record) };
-  if ('kind' in record && 'id' in record) return record;
-  const { metadata, payload, ...top } = record;
+  if (valueUnder(record, 'kind') !== undefined && valueUnder(record, 'id') !== undefined) return record;
+  const [metadata, payload] = NESTED_KEYS.map((key) => valueUnder(record, key));
+  const top = Object.fromEntries(Object.entries(record).filter(([key]) => !NESTED_KEYS.includes(squash(key))));
   const all: Fields = { ...(isRecord(metadata) && metadata), ...(isRecord(payload) && payload), ...top };
   const textKey = textKeyOf(all);
   const ours: Fields = {};

@@ -1,4 +1,6 @@
 // Cuts a long text into passages, because a block goes in whole or not at all.
+import { InputError } from '../case/input-error';
+import { LIMITS } from '../case/limits';
 import { statementsOf } from '../relevance/sentences';
 
 export interface Passage {
@@ -7,10 +9,10 @@ export interface Passage {
 }
 
 const MAX_PASSAGE_TOKENS = 400;
-/** A fenced block is one paragraph, whatever it holds. */
+/** A fenced block is one paragraph, whatever it holds. Lines without end would overflow the regex engine's stack. */
 const PARAGRAPH =
-  /^ {0,3}(```|~~~)[^]*?(?:^ {0,3}\1[^\n]*|(?![^]))|^#{1,6} .*|^(?:(?!#{1,6} | {0,3}(?:```|~~~))[^\S\n]*\S.*(?:\n|$))+/gm;
-const HEADING = /^#{1,6} +(.*?)[ #]*$/;
+  /^ {0,3}(```|~~~)[^]*?(?:^ {0,3}\1[^\n]*|(?![^]))|^#{1,6} .*|^(?:(?!#{1,6} | {0,3}(?:```|~~~))[^\S\n]*\S.*(?:\n|$)){1,10000}/gm;
+const HEADING = /^#{1,6} +(?! )((?:.*[^ #\n])?)[ #]*$/;
 
 /** A passage ends at a heading or between paragraphs, and inside a paragraph only when that alone is too long. */
 export function passagesOf(written: string, count: (text: string) => number): Passage[] {
@@ -20,6 +22,7 @@ export function passagesOf(written: string, count: (text: string) => number): Pa
   let open: { start: number; end: number; tokens: number } | undefined;
   const close = (): void => {
     if (open) passages.push({ heading, text: source.slice(open.start, open.end).trimEnd() });
+    if (passages.length > LIMITS.blocks) throw new InputError('too_many', { maximum: LIMITS.blocks });
     open = undefined;
   };
   const add = (start: number, end: number): void => {

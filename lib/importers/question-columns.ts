@@ -24,8 +24,11 @@ const COLUMNS = new Map(
   Object.entries(NAMES).flatMap(([column, names]) => names.split(' ').map((name) => [name, column as Column])),
 );
 
+const MAX_HEADING_CHARS = 500;
+
 /** `Must contain (2)` and `must_contain` are one column. */
 export function columnOf(heading: string): Column | undefined {
+  if (heading.length > MAX_HEADING_CHARS) return undefined;
   if (heading.trim() === '#') return 'id';
   if (variableOf(heading)) return undefined;
   const letters = (part: string): string =>

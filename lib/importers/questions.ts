@@ -2,8 +2,9 @@
 import { blockSchema, type Block } from '../case/block';
 import { readMoment } from '../case/dates';
 import { expectationsSchema, type Expectations } from '../case/expectations';
-import { flag, isRecord, mapOf, parseWith, text } from '../case/fields';
+import { flag, isRecord, mapOf, parseWith, squash, text, wordOf } from '../case/fields';
 import { InputError, placing } from '../case/input-error';
+import { LIMITS } from '../case/limits';
 import { blocksOfRecords } from './evidence-records';
 import { columnOf, variableOf, type Column } from './question-columns';
 
@@ -28,12 +29,12 @@ const MARKS = new Map([
   ...['아니오', '아니요', '거짓', 'none'].map((mark) => [mark, false] as const),
 ]);
 /** A prompt or an input column beside a question column holds something else. */
-const LOOSE_QUESTION = /^(?:input|prompt|입력)$/i;
+const isLoose = (heading: string): boolean => ['input', 'prompt', '입력'].includes(squash(heading));
 
-const isBlank = (value: unknown): boolean => value == null || /^\s*(?:-|–|n\/a)?\s*$/i.test(String(value));
+const isBlank = (value: unknown): boolean => value == null || /^(?:-|–|n\/a)?$/i.test(wordOf(value).trim());
 
 function flagIn(value: unknown): boolean | undefined {
-  const word = String(value).normalize('NFC').trim().toLowerCase();
+  const word = wordOf(value).normalize('NFC').trim().toLowerCase();
   if (word === 'x') throw new InputError('unclear_mark');
   return MARKS.get(word) ?? flag.safeParse(word).data;
 }
@@ -41,7 +42,8 @@ function flagIn(value: unknown): boolean | undefined {
 function itemsIn(value: unknown, separator: RegExp): unknown[] {
   if (typeof value !== 'string') return [value].flat();
   // A list that a program wrote into a cell.
-  if (/^\[\s*"[^]*"\s*\]$/.test(value)) return [...value.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, item]) => item);
+  if (/^\[\s*"[^]*"\s*\]$/.test(value))
+    return [...value.matchAll(/"([^"\\]*(?:\\.[^"\\]*)*)"/g)].map(([, item]) => item);
   return value.split(separator).flatMap((item) => item.trim() || []);
 }
 
@@ -60,12 +62,13 @@ function expectationOf(column: keyof Expectations, values: unknown[]): unknown {
   if (column === 'pattern') return values.flat();
   const [value] = values;
   // Under `cites`, 1 is the first piece of evidence.
-  const asFlag = column === 'cites' && String(value) === '1' ? undefined : flagIn(value);
+  const asFlag = column === 'cites' && wordOf(value) === '1' ? undefined : flagIn(value);
   return asFlag ?? (column === 'cites' || column === 'calls_tool' ? items(/[;,\n]/) : value);
 }
 
 function evidenceOf(values: unknown[]): Block[] {
   const passages = values.flatMap((value) => itemsIn(value, /^-{3,}$/m));
+  if (passages.length > LIMITS.blocks) throw new InputError('too_many', { maximum: LIMITS.blocks });
   return blocksOfRecords([passages], 'evidence').map((record) =>
     parseWith(blockSchema, {
       ...record,
@@ -78,12 +81,13 @@ function evidenceOf(values: unknown[]): Block[] {
 /** Our column for each heading of a file, or undefined for one that is not used. */
 export function columnsOf(headings: string[]): Map<string, Column | undefined> {
   const has = (wanted: Column): boolean =>
-    headings.some((heading) => columnOf(heading) === wanted && !LOOSE_QUESTION.test(heading));
+    headings.some((heading) => columnOf(heading) === wanted && !isLoose(heading));
+  const [hasFacts, hasQuestion] = [has('facts'), has('question')];
   return new Map(
     headings.map((heading): [string, Column | undefined] => {
       const column = columnOf(heading);
-      if (column === 'answer') return [heading, has('facts') ? undefined : 'facts'];
-      return [heading, LOOSE_QUESTION.test(heading) && has('question') ? undefined : column];
+      if (column === 'answer') return [heading, hasFacts ? undefined : 'facts'];
+      return [heading, isLoose(heading) && hasQuestion ? undefined : column];
     }),
   );
 }

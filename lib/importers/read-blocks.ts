@@ -2,6 +2,7 @@
 import { blockSchema, type Block } from '../case/block';
 import { looksLikeJson, readData } from '../case/document';
 import { parseWith } from '../case/fields';
+import { checkExtent, tooLarge, utf8Text, withLineFeeds, withoutBom } from '../case/file-text';
 import { InputError, placing } from '../case/input-error';
 import { LIMITS } from '../case/limits';
 import { isJsonLines } from './entries';
@@ -13,9 +14,12 @@ import { blocksOfToolList } from './tool-list';
 const PROSE_FILE = /\.(?:txt|text|md|markdown|mdx|rst)$/i;
 const DATA_FILE = /\.(?:json|jsonl|ndjson|ya?ml)$/i;
 
+const tooManyBlocks = (): InputError => new InputError('too_many', { maximum: LIMITS.blocks });
+
 function valuesIn(text: string): unknown[] {
-  const lines = text.split('\n');
+  const lines = text.split('\n').map(withoutBom);
   if (!isJsonLines(lines)) return [readData(text)];
+  if (lines.filter((line) => line.trim()).length > LIMITS.blocks) throw tooManyBlocks();
   return lines.flatMap((line, index) =>
     line.trim()
       ? [
@@ -50,10 +54,12 @@ export function readBlocks(fileName: string, bytes: Uint8Array, count: (text: st
   return placing(
     (place) => ({ ...place, file: name }),
     () => {
-      const text = decoded(bytes);
+      if (bytes.length > LIMITS.documentBytes) throw tooLarge();
+      const text = withLineFeeds(utf8Text(bytes));
+      checkExtent(text);
       const written = text.trim() ? writtenBlocks(name, text, count) : [];
       if (written.length === 0) throw new InputError('empty_input');
-      if (written.length > LIMITS.blocks) throw new InputError('too_many', { maximum: LIMITS.blocks });
+      if (written.length > LIMITS.blocks) throw tooManyBlocks();
       return written.map((block, index) =>
         placing(
           ({ path = [] }) => ({ path: [index, ...path] }),
@@ -62,12 +68,4 @@ export function readBlocks(fileName: string, bytes: Uint8Array, count: (text: st
       );
     },
   );
-}
-
-function decoded(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError('not_utf8');
-  }
 }

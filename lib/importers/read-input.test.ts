@@ -101,7 +101,7 @@ test.each([
   [`${CASE}extra: &loop [*loop]`, 'nested more than 200 levels'],
   [
     `${CASE}a0: &a0 [x]\n${Array.from({ length: 9 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`).join('\n')}`,
-    'Not valid YAML: Excessive alias count',
+    'Its YAML aliases are used more than 10,000 times',
   ],
 ])('%j is refused with its place and cause', (text, message) => {
   expect(

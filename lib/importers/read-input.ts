@@ -1,14 +1,18 @@
 import { CASE_FORMAT, parseCase, type Case } from '../case/case';
 import { looksLikeJson, readDocument, type SourceDocument } from '../case/document';
-import { isRecord, squash } from '../case/fields';
+import { isRecord, squash, wordOf } from '../case/fields';
+import { tooLarge, withoutBom } from '../case/file-text';
 import { InputError, placing, type Place } from '../case/input-error';
 import { jsonPlaceOf, jsonSourceAt, parseJson } from '../case/json';
+import { checkJsonExtent } from '../case/json-extent';
 import { LIMITS } from '../case/limits';
 import type { Call } from './logs/call';
 import { LogReader } from './logs/registry';
 import { dialectOf, requestCall } from './logs/request';
 import { caseOfCall, credentialsIn } from './logs/to-case';
 import { readJson } from './logs/values';
+
+export { tooLarge };
 
 /** One request, case or trace of a file, and the line on which it starts. */
 export interface Entry {
@@ -37,7 +41,7 @@ export function foundIn(entry: Entry, logs = new LogReader()): Found[] {
   const { text, line, isLine } = entry;
   let reading: Reading;
   try {
-    reading = read(text, logs);
+    reading = read(withoutBom(text), logs);
     if (reading.cases.length === 0 && !isLine) throw new InputError('no_calls');
   } catch (error) {
     reading = {
@@ -65,15 +69,12 @@ export function withCase<Result>(entry: Entry, use: (subject: Case) => Result): 
   return foundIn({ ...entry, isLine: false })[0]!.use(use);
 }
 
-export function tooLarge(place?: Place): InputError {
-  return new InputError('too_large', { megabytes: LIMITS.documentBytes / 2 ** 20 }, place);
-}
-
 const ofCalls = (calls: Call[]): Reading => ({ cases: calls.map((call) => () => caseOfCall(call)) });
 
 function read(text: string, logs: LogReader): Reading {
   if (text.length > LIMITS.documentBytes) throw tooLarge();
   if (text.trim() === '') throw new InputError('empty_input');
+  if (looksLikeJson(text)) checkJsonExtent(text);
   const request = readPlainRequest(text);
   if (request) return request;
   const isJson = looksLikeJson(text) || /^\s*".*"\s*$/.test(text);
@@ -126,7 +127,7 @@ function isCaseFile(value: unknown): boolean {
   if (!isRecord(value) || 'messages' in value) return false;
   const keys = new Set(Object.keys(value).map(squash));
   return (
-    Number(value.format) > 0 ||
+    Number(wordOf(value.format)) > 0 ||
     ['logged', 'splits', 'recordedruns', 'blocks'].some((key) => keys.has(key)) ||
     (keys.has('question') && !keys.has('request'))
   );

@@ -2,7 +2,9 @@
 import type { Case } from '../case/case';
 import { looksLikeJson, readDocument } from '../case/document';
 import { isRecord, squash } from '../case/fields';
+import { tooLarge, utf8Text } from '../case/file-text';
 import { InputError, placing } from '../case/input-error';
+import { LIMITS } from '../case/limits';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 import { entriesOf } from './entries';
 import { LogReader } from './logs/registry';
@@ -37,7 +39,8 @@ function questionRows({ text, line, isLine }: Entry): { line?: number; cells: Ce
     const { value, placeOf } = readDocument(text);
     if (isQuestion(value)) return [{ line: isLine ? line : undefined, cells: cellsOf(value) }];
     if (!Array.isArray(value) || !value.some(isQuestion)) return undefined;
-    return value.map((item, index) => ({
+    // One row past the limit is enough to refuse the file.
+    return value.slice(0, LIMITS.setRows + 1).map((item, index) => ({
       // Placing an item of JSON reads the whole text again.
       line: looksLikeJson(text) ? undefined : placeOf([index]).line,
       cells: isRecord(item) ? cellsOf(item) : [['question', item]],
@@ -47,24 +50,25 @@ function questionRows({ text, line, isLine }: Entry): { line?: number; cells: Ce
   }
 }
 
-function textOf(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError('sheet_not_utf8');
-  }
-}
-
 async function readItems(name: string, bytes: Uint8Array, tokenizer: Tokenizer): Promise<SetFile> {
   if (WORKBOOK_FILE.test(name)) throw new InputError('sheet_not_utf8');
-  const text = textOf(bytes);
+  const limit = SHEET_FILE.test(name) ? LIMITS.documentBytes : LIMITS.setFileBytes;
+  if (bytes.length > limit) throw tooLarge({}, limit);
+  const text = utf8Text(bytes, 'sheet_not_utf8');
   const items: Item[] = [];
   const unused = new Set<string>();
+  const add = (item: Item): void => {
+    if (items.push(item) > LIMITS.setRows) throw new InputError('too_many', { maximum: LIMITS.setRows });
+  };
+  let known: { headings: string[]; columns: ReturnType<typeof columnsOf> } | undefined;
   const addQuestions = (rows: { line?: number; cells: Cells }[]): void => {
     for (const { line, cells } of rows) {
-      const columns = columnsOf(cells.map(([heading]) => heading));
+      const headings = cells.map(([heading]) => heading);
+      if (known?.headings.length !== headings.length || known.headings.some((each, at) => each !== headings[at]))
+        known = { headings, columns: columnsOf(headings) };
+      const { columns } = known;
       for (const [heading, column] of columns) if (heading && !column && !variableOf(heading)) unused.add(heading);
-      items.push({
+      add({
         line,
         question: placing(
           (place) => ({ ...place, line }),
@@ -88,7 +92,7 @@ async function readItems(name: string, bytes: Uint8Array, tokenizer: Tokenizer):
       if (questions) addQuestions(questions);
       else
         for (const found of foundIn(entry, logs))
-          items.push(found.use((subject) => ({ subject, line: found.isLine ? found.line : undefined })));
+          add(found.use((subject) => ({ subject, line: found.isLine ? found.line : undefined })));
     }
   }
   if (items.length === 0) throw new InputError('no_rows');

@@ -1,10 +1,14 @@
 // Lists of tool definitions, as OpenAI, Anthropic and MCP servers write them.
-import { isRecord } from '../case/fields';
+import { isRecord, squash } from '../case/fields';
 
-const SCHEMA_KEYS = ['parameters', 'inputSchema', 'input_schema'];
+const SCHEMA_KEYS = ['parameters', 'inputschema'];
+
+/** `inputSchema`, `input_schema` and `InputSchema` are one key. */
+const squashed = (value: unknown): unknown =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [squash(key), item])) : value;
 
 const unwrapped = (value: unknown): unknown =>
-  isRecord(value) && isRecord(value.function) ? { ...value, ...value.function } : value;
+  isRecord(value) && isRecord(value.function) ? { ...value, ...(squashed(value.function) as object) } : value;
 
 function isTool(value: unknown): value is Record<string, unknown> {
   return (
@@ -14,8 +18,9 @@ function isTool(value: unknown): value is Record<string, unknown> {
   );
 }
 
-function definitionsIn(value: unknown): unknown[] {
-  if (Array.isArray(value)) return value.flatMap(definitionsIn);
+function definitionsIn(written: unknown): unknown[] {
+  if (Array.isArray(written)) return written.flatMap(definitionsIn);
+  const value = squashed(written);
   const list =
     isRecord(value) &&
     [value.tools, value.functions, value.function, isRecord(value.result) && value.result.tools].find(Array.isArray);
@@ -28,13 +33,13 @@ export function blocksOfToolList(values: unknown[]): Record<string, unknown>[] |
   // A tool that takes nothing may have only a name and a description.
   if (!definitions.some(isTool) || !definitions.every((value) => isRecord(value) && 'name' in value)) return undefined;
   return (definitions as Record<string, unknown>[]).map((tool) => {
-    const { name, description, outputSchema, group, keywords, org, user, session, scope } = tool;
+    const { name, description, outputschema, group, keywords, org, user, session, scope } = tool;
     const parameters = SCHEMA_KEYS.map((key) => tool[key]).find(isRecord);
     return {
       id: name,
       kind: 'tool',
       definition: { name, description, parameters },
-      returns: outputSchema,
+      returns: outputschema,
       group,
       keywords,
       org,

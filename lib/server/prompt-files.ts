@@ -1,7 +1,9 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { SHIPPED } from '../assembly/prompts';
+import { tooLarge, utf8Text, withLineFeeds } from '../case/file-text';
 import { InputError } from '../case/input-error';
+import { LIMITS } from '../case/limits';
 import type { PromptFile } from '../case/prompt';
 
 export const VERSION_FILE = /^v(\d+(?:\.\d+)*)\.ya?ml$/i;
@@ -35,13 +37,14 @@ async function versionsIn(folder: string, name: string): Promise<PromptFile[]> {
   return files;
 }
 
-/** Undefined when there is no such file. */
+/** With line feeds for line ends. Undefined when there is no such file. */
 export async function readText(file: string): Promise<string | undefined> {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+    if ((await stat(file)).size > LIMITS.modelFileBytes) throw tooLarge({}, LIMITS.modelFileBytes);
+    return withLineFeeds(utf8Text(await readFile(file)));
   } catch (error) {
     const { code = '' } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
-    throw error instanceof TypeError ? new InputError('not_utf8') : new InputError('unreadable', { cause: code });
+    throw error instanceof InputError ? error : new InputError('unreadable', { cause: code });
   }
 }

@@ -1,4 +1,5 @@
 // A case in a URL's fragment, which browsers send to no server: `#case=1.` and its JSON, deflated, in base64url.
+import { tooLarge } from '../case/file-text';
 import { InputError } from '../case/input-error';
 import { LIMITS } from '../case/limits';
 
@@ -38,8 +39,6 @@ export async function jsonOfFragment(fragment: string): Promise<string> {
     });
     return await new Response(pieces.pipeThrough(new DecompressionStream('deflate')).pipeThrough(bounded)).text();
   } catch {
-    throw size > LIMITS.documentBytes
-      ? new InputError('too_large', { megabytes: LIMITS.documentBytes / 2 ** 20 })
-      : new InputError('broken_link');
+    throw size > LIMITS.documentBytes ? tooLarge() : new InputError('broken_link');
   }
 }

@@ -10,14 +10,14 @@ export interface Secret {
   mask: string;
 }
 
-const SECRET_NAME = String.raw`(?:api[_-]?key|access[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|비밀번호)`;
+const SECRET_NAME = String.raw`(?:api[_-]?key|access[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|비밀번호|${'비밀번호'.normalize('NFD')})`;
 const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i');
 const PATTERNS: Record<Exclude<SecretKind, 'word'>, RegExp> = {
   key: new RegExp(
     [
       String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=:,\\]{0,10000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?`,
       String.raw`\b(?:[sp]k[-_]|gh[pousr]_|github_pat_|glpat-|hf_|xox[abp]-|AKIA|AIza)(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}`,
-      String.raw`\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{8,}`,
+      String.raw`(?<![\w-])eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{8,}`,
       String.raw`(?<=\bBearer )[\w.~+/-]{16,}=*`,
       String.raw`(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@"]{1,128}(?=@)`,
     ].join('|'),
@@ -70,11 +70,12 @@ export class Masker {
   /** `words` are the user's own, such as names, which no pattern could find. */
   constructor(words: string[] = []) {
     const spellings = words
+      .filter(Boolean)
       .flatMap((word) => [word.normalize('NFC'), word.normalize('NFD')])
       .sort((a, b) => b.length - a.length);
     const whole = (word: string): string =>
       `${/^\w/.test(word) ? '\\b' : ''}${escapeStringRegexp(word)}${/\w$/.test(word) ? '\\b' : ''}`;
-    this.words = words.length > 0 ? new RegExp(spellings.map(whole).join('|'), 'gi') : undefined;
+    this.words = spellings.length > 0 ? new RegExp(spellings.map(whole).join('|'), 'gi') : undefined;
   }
 
   get secrets(): Secret[] {

@@ -5,7 +5,8 @@ import { digestOf } from '../case/digest';
 import type { ModelFiles } from '../case/model-files';
 import { buildTokenizer as build } from '../tokenizer/build';
 
-export const buildTokenizer = (definition) => build(definition, readFileSync('public/tokenizer/kitoken.wasm'));
+export const buildTokenizer = (definition: Parameters<typeof build>[0]) =>
+  build(definition, readFileSync('public/tokenizer/kitoken.wasm'));
 
 export const FIXTURES = 'lib/testing/fixtures/models';
 

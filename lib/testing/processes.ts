@@ -16,7 +16,7 @@ export interface Server {
 export const CLI = path.resolve('dist/cli/main.mjs');
 
 /** Port 0 never has a server, so a test that names no endpoint cannot reach one that it did not start. */
-function isolated(env: Settings): NodeJS.ProcessEnv {
+export function isolated(env: Settings): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([key]) => !/^(VLLM_|HF_|CONTEXT_INSPECTOR_|PORT$|NODE_ENV$)/.test(key),
   );

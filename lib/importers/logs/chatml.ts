@@ -1,4 +1,6 @@
 // A prompt that has already been through the chat template, turned back into a request that gives the same text.
+import { wordOf } from '../../case/fields';
+import { withLineFeeds } from '../../case/file-text';
 import { parseJson } from '../../case/json';
 import type { TemplateVariant } from '../../case/models';
 import { Qwen3ChatMl } from '../../chat/qwen3-chatml';
@@ -10,8 +12,11 @@ import { asText, nodeOf, textOf, type Node } from './values';
 
 const START = '<|im_start|>';
 const TURN = /^(\w+)\n?([^]*?)(<\|im_end\|>\s*)?$/;
-const TOOLS =
-  /(?:\n\n)?# Tools\n\nYou may call one or more functions[^]*?\n<tools>\n([^]*)\n<\/tools>\n\nFor each function call,[^]*<\/tool_call>$/;
+const TOOLS = {
+  heading: '# Tools\n\nYou may call one or more functions',
+  opening: '\n<tools>\n',
+  closing: '\n</tools>\n\nFor each function call,',
+};
 const CALL = /\n?<tool_call>\n(\{.*\})\n<\/tool_call>/g;
 const RESULTS = /^<tool_response>\n([^]*)\n<\/tool_response>$/;
 const MODEL_OF: Record<TemplateVariant, string | undefined> = {
@@ -22,15 +27,28 @@ const MODEL_OF: Record<TemplateVariant, string | undefined> = {
 
 export const isChatMl = (text: string): boolean => text.trimStart().startsWith(START);
 
+function toolSectionOf(system: string): { before: string; tools: Node[] } | undefined {
+  const start = system.indexOf(TOOLS.heading);
+  const from = system.indexOf(TOOLS.opening, start);
+  const to = system.lastIndexOf(TOOLS.closing);
+  if (start < 0 || from < 0 || to < from || !system.endsWith('</tool_call>')) return undefined;
+  return {
+    before: system.slice(0, start),
+    tools: system
+      .slice(from + TOOLS.opening.length, to)
+      .split('\n')
+      .map(nodeOf),
+  };
+}
+
 /** With tools, calls and results as the fields that they came from. */
 function structured(turns: Message[]): Pick<Payload, 'messages' | 'tools'> {
   let tools: Node[] = [];
   const messages = turns.flatMap(({ role, content }, index): Message[] => {
-    const definitions = index === 0 && role === 'system' ? TOOLS.exec(content) : null;
-    const listed = definitions?.[1]!.split('\n').map(nodeOf);
-    if (definitions && listed!.every((tool) => textOf(nodeOf(tool.function).name))) {
-      tools = listed!;
-      return definitions[0].startsWith('\n') ? [{ role, content: content.slice(0, definitions.index) }] : [];
+    const section = index === 0 && role === 'system' ? toolSectionOf(content) : undefined;
+    if (section?.tools.every((tool) => textOf(nodeOf(tool.function).name))) {
+      tools = section.tools;
+      return section.before.endsWith('\n\n') ? [{ role, content: section.before.slice(0, -2) }] : [];
     }
     const results = role === 'user' ? RESULTS.exec(content)?.[1] : undefined;
     if (results !== undefined)
@@ -42,7 +60,7 @@ function structured(turns: Message[]): Pick<Payload, 'messages' | 'tools'> {
     const tool_calls = calls.map((call, number) => ({
       id: `call_${index}_${number}`,
       type: 'function' as const,
-      function: { name: String(call.name), arguments: asText(call.arguments) },
+      function: { name: wordOf(call.name), arguments: asText(call.arguments) },
     }));
     return [{ role, content: content.replace(CALL, ''), tool_calls }];
   });
@@ -59,7 +77,7 @@ function renders(payload: Payload, variant: TemplateVariant, text: string): bool
 /** `isWhole` says that the text was cut by nothing, so that a message with no end is one to continue. */
 export function readChatMl(written: string, isWhole = true): Pick<Call, 'countWith'> & { request: Payload } {
   // Line ends of its own are all that tells a prompt with carriage returns from a file that Windows has saved.
-  const text = (/^\s*<\|im_start\|>\w+\r\n/.test(written) ? written.replaceAll('\r\n', '\n') : written)
+  const text = (/^\s*<\|im_start\|>\w+\r/.test(written) ? withLineFeeds(written) : written)
     .trimStart()
     .replace(/\n```\s*$/, '\n');
   const parts = text

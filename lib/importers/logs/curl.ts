@@ -8,8 +8,12 @@ import { nodeOf, readJson } from './values';
 const DATA_OPTION = /^(?:-d|--data(?:-raw|-binary|-ascii)?=?|--json=?)([^]*)$/;
 const CREDENTIAL_OPTION = /^(?:-[Hub]|--(?:header|user|cookie|oauth2-bearer))/;
 
-export const isCurl = (text: string): boolean =>
-  /^\s*(?:#.*\s+)*(?:[$>%] )?(?:curl(?:\.exe)?\s|(?:printf|echo|cat|export)\s[^]*?[|\n]\s*curl\s)/.test(text);
+export function isCurl(text: string): boolean {
+  const start = /^[^\S\r\n]*[^#\s]/m.exec(text)?.index ?? text.length;
+  return /^\s*(?:[$>%] )?(?:curl(?:\.exe)?\s|(?:printf|echo|cat|export)\s[^]*?[|\r\n][ \t]*curl\s)/.test(
+    text.slice(start),
+  );
+}
 
 function bodyOf({ words, input }: Command, previous: Command | undefined): string {
   const at = words.findIndex((word) => DATA_OPTION.test(word));

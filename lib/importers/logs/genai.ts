@@ -1,4 +1,5 @@
 // OpenTelemetry's conventions for generative AI, in their present form and the older ones.
+import { wordOf } from '../../case/fields';
 import type { Call, Retrieval } from './call';
 import { documentsOf } from './documents';
 import { finishReasonOf, outcomeOf, usageOf } from './outcome';
@@ -12,7 +13,7 @@ export function readGenAi(attributes: Node, spanEvents: Node[]): (Call | Retriev
   const get = (name: string): unknown => attributes[`gen_ai.${name}`];
   const retrieved = get('retrieval.documents') === undefined ? undefined : documentsOf(get('retrieval.documents'));
   const isChat =
-    !NOT_CHAT.test(String(get('operation.name') ?? '')) &&
+    !NOT_CHAT.test(wordOf(get('operation.name') ?? '')) &&
     (get('request.model') ??
       get('operation.name') ??
       get('input.messages') ??
@@ -24,7 +25,7 @@ export function readGenAi(attributes: Node, spanEvents: Node[]): (Call | Retriev
     ...event,
   }));
   const fromEvent = (name: string): unknown => events.find((event) => event[name])?.[name];
-  const messageEvents = events.filter((event) => /^gen_ai\.\w+\.message$/.test(String(event['event.name'])));
+  const messageEvents = events.filter((event) => /^gen_ai\.\w+\.message$/.test(wordOf(event['event.name'])));
   const input =
     get('input.messages') ??
     fromEvent('gen_ai.input.messages') ??

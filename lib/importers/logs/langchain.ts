@@ -1,4 +1,4 @@
-import { isRecord } from '../../case/fields';
+import { isRecord, wordOf } from '../../case/fields';
 import type { Node } from './values';
 
 const CLASS_NAME = /^(Human|AI|System|Tool|Function|Chat)Message(?:Chunk)?$/;
@@ -6,9 +6,9 @@ const CLASS_NAME = /^(Human|AI|System|Tool|Function|Chat)Message(?:Chunk)?$/;
 /** A LangChain message in its flat form, be it serialised as a constructor call or as it is stored. */
 export function unwrapLangChain(written: Node): Node {
   const { id, kwargs, data, type } = written;
-  const className = Array.isArray(id) ? CLASS_NAME.exec(String(id.at(-1)))?.[1] : undefined;
+  const className = Array.isArray(id) ? CLASS_NAME.exec(wordOf(id.at(-1)))?.[1] : undefined;
   if (className && isRecord(kwargs)) return { ...kwargs, type: className.toLowerCase() };
   if (typeof type === 'string' && isRecord(data) && 'content' in data) return { ...data, type };
-  const chunkOf = CLASS_NAME.exec(String(type))?.[1];
+  const chunkOf = CLASS_NAME.exec(wordOf(type))?.[1];
   return chunkOf ? { ...written, type: chunkOf.toLowerCase() } : written;
 }

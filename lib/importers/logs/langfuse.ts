@@ -1,4 +1,5 @@
 // Langfuse's downloads, old and new, and its API's traces and observations.
+import { wordOf } from '../../case/fields';
 import type { LoggedUsage } from '../../case/logged';
 import { isCall, type Call, type Importer, type Payload, type Retrieval } from './call';
 import { documentsOf, idOf } from './documents';
@@ -8,7 +9,7 @@ import { attributesOf, readAttributes } from './spans';
 import { nodeOf, nodesOf, numberOf, textOf, type Node } from './values';
 
 const isObservation = ({ traceId, trace_id, type }: Node): boolean =>
-  (traceId ?? trace_id) !== undefined && /^[A-Z]+$/.test(String(type));
+  (traceId ?? trace_id) !== undefined && /^[A-Z]+$/.test(wordOf(type));
 
 /** Keys such as `input_cache_read` are counted apart from `input`, unless the total shows that they are not. */
 function usageIn(observation: Node): LoggedUsage | undefined {
@@ -75,13 +76,13 @@ export const importLangfuse: Importer = (value) => {
   const observations = isObservation(root) ? [root] : listed;
   if (!observations.some(isObservation) && !(Array.isArray(root.observations) && listed.some(({ type }) => type)))
     return undefined;
-  const startOf = (observation: Node): string => String(observation.startTime ?? observation.start_time);
+  const startOf = (observation: Node): string => wordOf(observation.startTime ?? observation.start_time);
   return observations
     .toSorted((a, b) => Number(startOf(a) > startOf(b)) - Number(startOf(a) < startOf(b)))
     .flatMap((observation): (Call | Retrieval)[] => {
       const id = textOf(observation.traceId, observation.trace_id);
       if (observation.type === 'GENERATION') return [{ ...readGeneration(observation, trace), trace: id }];
-      const isRetriever = observation.type === 'RETRIEVER' || /retriever$/i.test(String(observation.name));
+      const isRetriever = observation.type === 'RETRIEVER' || /retriever$/i.test(wordOf(observation.name));
       return isRetriever ? [{ trace: id, documents: documentsOf(observation.output) }] : [];
     });
 };

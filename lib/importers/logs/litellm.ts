@@ -1,4 +1,5 @@
 // LiteLLM's standard logging payload, and a row of its spend log. Their ids of users and keys are not taken over.
+import { wordOf } from '../../case/fields';
 import type { Importer } from './call';
 import { errorOf, outcomeOf, usageOf } from './outcome';
 import { payloadOf, settingsOf, withTools } from './payload';
@@ -8,7 +9,7 @@ export const importLiteLlm: Importer = (value) => {
   const row = nodeOf(value);
   if (!('call_type' in row || 'custom_llm_provider' in row || ('spend' in row && 'request_id' in row)))
     return undefined;
-  if (/embedding|image|speech|transcription|rerank|moderation/.test(String(row.call_type))) return [];
+  if (/embedding|image|speech|transcription|rerank|moderation/.test(wordOf(row.call_type))) return [];
   const proxied = nodeOf(row.proxy_server_request);
   const [logged, sent] = [payloadOf(row.messages), payloadOf(proxied.body ?? proxied)];
   const parameters = nodeOf(row.model_parameters);

@@ -1,5 +1,5 @@
 // Chat messages as OpenAI, Anthropic, the Responses API, OpenTelemetry and LangChain write them.
-import { isRecord } from '../../case/fields';
+import { isRecord, wordOf } from '../../case/fields';
 import type { Message, Payload } from './call';
 import { unwrapLangChain } from './langchain';
 import { asText, listOf, nodeOf, nodesOf, textOf, unpacked, withoutUndefined, type Node } from './values';
@@ -50,7 +50,7 @@ class Reader implements Conversation {
         : item.forEach((each) => this.add(each));
     const outer = unwrapLangChain(nodeOf(item));
     const written = isRecord(outer.message) ? { ...outer, ...unwrapLangChain(outer.message) } : outer;
-    const type = String(written.type);
+    const type = wordOf(written.type);
     // An item of the Responses API is a part with no message around it.
     if (written.role === undefined && (CALL_PARTS.has(type) || RESULT_PARTS.has(type) || REASONING_PARTS.has(type))) {
       const last = this.messages.at(-1);
@@ -82,8 +82,8 @@ class Reader implements Conversation {
   }
 
   private roleOf(written: Node): string | undefined {
-    const named = textOf(written.role, /^gen_ai\.(\w+)\.message$/.exec(String(written['event.name']))?.[1]);
-    const known = ROLES.get((named ?? String(written.type)).toLowerCase());
+    const named = textOf(written.role, /^gen_ai\.(\w+)\.message$/.exec(wordOf(written['event.name']))?.[1]);
+    const known = ROLES.get((named ?? wordOf(written.type)).toLowerCase());
     if (known || !named) return known;
     // And it files a result under the tool's name.
     return this.messages.some(({ tool_calls }) => tool_calls?.some((call) => call.function.name === named))
@@ -101,7 +101,7 @@ class Reader implements Conversation {
     ].flat();
     let results = 0;
     for (const part of parts) {
-      const type = String(part.type);
+      const type = wordOf(part.type);
       if (CALL_PARTS.has(type)) calls.push(...(listed.length > 0 ? [] : [callOf(part)]));
       else if (REASONING_PARTS.has(type))
         thoughts.push(textOf(part.thinking, part.text) ?? this.textIn(part.content ?? part.summary));
@@ -136,7 +136,7 @@ class Reader implements Conversation {
         typeof written === 'string'
           ? { text: written }
           : { ...nodeOf(written), ...nodeOf(nodeOf(written).message_content) };
-      if (TEXT_PARTS.has(String(part.type))) return asText(part.text ?? part.content ?? part.refusal);
+      if (TEXT_PARTS.has(wordOf(part.type))) return asText(part.text ?? part.content ?? part.refusal);
       this.gaps.push('media');
       return '';
     });
@@ -150,7 +150,7 @@ const KNOWN_PART = /text|image|audio|file|document|blob|uri|video|tool|function|
 function isPartList(content: unknown): content is unknown[] {
   const isPart = (part: unknown): boolean =>
     isRecord(part) &&
-    (KNOWN_PART.test(String(part.type)) ||
+    (KNOWN_PART.test(wordOf(part.type)) ||
       'message_content' in part ||
       (Object.keys(part).length === 1 && 'text' in part));
   return Array.isArray(content) && (content.length === 0 || content.some(isPart));
@@ -162,7 +162,7 @@ function partsOf(content: unknown, role: string): Node[] {
   const isLoggedList =
     Array.isArray(inner) &&
     inner.length > 0 &&
-    inner.every((part) => /^(?:in|out)put_text$/.test(String(nodeOf(part).type)));
+    inner.every((part) => /^(?:in|out)put_text$/.test(wordOf(nodeOf(part).type)));
   const parts = isLoggedList ? inner : content;
   if (!isPartList(parts)) return [{ text: asText(parts) }];
   return parts.map((part) =>
@@ -185,8 +185,8 @@ export function isMessage(value: unknown): boolean {
   const { role, type, content } = unwrapLangChain(nodeOf(value));
   return (
     typeof role === 'string' ||
-    (ROLES.has(String(type)) && content !== undefined) ||
-    CALL_PARTS.has(String(type)) ||
-    RESULT_PARTS.has(String(type))
+    (ROLES.has(wordOf(type)) && content !== undefined) ||
+    CALL_PARTS.has(wordOf(type)) ||
+    RESULT_PARTS.has(wordOf(type))
   );
 }

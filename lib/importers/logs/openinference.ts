@@ -1,3 +1,4 @@
+import { wordOf } from '../../case/fields';
 import type { Call, Retrieval } from './call';
 import { documentsOf } from './documents';
 import { finishReasonOf, outcomeOf, usageOf } from './outcome';
@@ -16,7 +17,7 @@ export function readOpenInference(attributes: Node): (Call | Retrieval)[] | unde
   const documents = ['retrieval.documents', 'reranker.input_documents', 'reranker.output_documents']
     .map((name) => documentsOf(nestedUnder(attributes, name)))
     .find((list) => list.length > 0);
-  if (String(kind ?? 'LLM').toUpperCase() !== 'LLM') return documents ? [{ documents }] : [];
+  if (wordOf(kind ?? 'LLM').toUpperCase() !== 'LLM') return documents ? [{ documents }] : [];
 
   const whole = payloadOf(attributes['input.value']);
   const parameters = nodeOf(nestedUnder(attributes, 'llm.invocation_parameters'));

@@ -1,5 +1,5 @@
 // A request, alone or beside its response: OpenAI's chat completions, Anthropic's Messages, or OpenAI's Responses.
-import { isRecord } from '../../case/fields';
+import { isRecord, wordOf } from '../../case/fields';
 import type { Call, Importer } from './call';
 import { documentsOf, idOf } from './documents';
 import { isMessage } from './messages';
@@ -13,7 +13,7 @@ const ANTHROPIC_PARTS = new Set(['tool_use', 'tool_result', 'redacted_thinking']
 function isAnthropic(body: Node, messages: Node[]): boolean {
   const hasOwnPart = ({ content }: Node): boolean =>
     Array.isArray(content) &&
-    content.some((part) => isRecord(part) && (ANTHROPIC_PARTS.has(String(part.type)) || 'source' in part));
+    content.some((part) => isRecord(part) && (ANTHROPIC_PARTS.has(wordOf(part.type)) || 'source' in part));
   const tools = nodesOf(body.tools);
   const hasOpenAisOwn =
     messages.some(({ role }) => role !== 'user' && role !== 'assistant') ||

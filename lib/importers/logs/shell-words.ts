@@ -1,4 +1,5 @@
 // Splits shell text into commands and words. Nothing is run, and no variable is expanded.
+import { withLineFeeds } from '../../case/file-text';
 
 export interface Command {
   words: string[];
@@ -7,7 +8,7 @@ export interface Command {
 }
 
 const TOKEN =
-  /(?<gap>[^\S\n]+|[\\^`][^\S\n]*\n)|(?<end>\n|;|&&|\|\|?)|<<-?\s*['"]?(?<here>\w+)['"]?|\$'(?<ansi>(?:[^'\\]+|\\[^])*)'|'(?<single>[^']*)'|"(?<double>(?:[^"\\]+|\\[^])*)"|\\(?<escaped>[^])|(?<plain>[^\s'"\\;|&<$]+|[^])/y;
+  /(?<gap>[^\S\n]+|[\\^`][^\S\n]*\n)|(?<end>\n|;|&&|\|\|?)|<<-?\s*['"]?(?<here>\w+)['"]?|\$'(?<ansi>[^'\\]*(?:\\[^][^'\\]*)*)'|'(?<single>[^']*)'|"(?<double>[^"\\]*(?:\\[^][^"\\]*)*)"|\\(?<escaped>[^])|(?<plain>[^\s'"\\;|&<$]+|[^])/y;
 const SIMPLE_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', a: '\x07', b: '\b', f: '\f', v: '\v' };
 
 /** The backslash escapes that `$'…'` and Python's `repr` share. */
@@ -23,7 +24,7 @@ export function unescaped(text: string): string {
 }
 
 export function commandsIn(written: string): Command[] {
-  const text = written.replaceAll('\r\n', '\n');
+  const text = withLineFeeds(written);
   const commands: Command[] = [{ words: [] }];
   let word: string | undefined;
   let awaited: { marker: string; command: Command } | undefined;
@@ -40,12 +41,12 @@ export function commandsIn(written: string): Command[] {
     else word = (word ?? '') + (single ?? double?.replace(/\\\n|\\(["\\$`])/g, '$1') ?? escaped ?? plain);
     if (here) awaited = { marker: here, command: commands.at(-1)! };
     if (end === '\n' && awaited) {
-      const closing = new RegExp(`^\\s*${awaited.marker}\\s*$`, 'm').exec(text.slice(at));
+      const closing = new RegExp(`^[ \\t]*${awaited.marker}[ \\t]*$`, 'm').exec(text.slice(at));
       awaited.command.input = text.slice(at, at + (closing?.index ?? text.length));
       at = closing ? at + closing.index + closing[0].length : text.length;
       awaited = undefined;
     }
-    if (end) commands.push({ words: [] });
+    if (end && (commands.at(-1)!.words.length > 0 || awaited)) commands.push({ words: [] });
   }
   endWord();
   return commands.filter(({ words }) => words.length > 0);

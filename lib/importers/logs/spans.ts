@@ -1,5 +1,5 @@
 // OpenTelemetry spans, bare or in the OTLP wrapper, with the GenAI or the OpenInference conventions.
-import { isRecord } from '../../case/fields';
+import { isRecord, wordOf } from '../../case/fields';
 import type { Call, Importer, Retrieval } from './call';
 import { idOf } from './documents';
 import { readGenAi } from './genai';
@@ -17,7 +17,7 @@ function plainValue(written: unknown): unknown {
 /** Under their dotted names, be they OTLP's list of pairs, nested as Phoenix exports them, or flat already. */
 export function attributesOf(written: unknown): Node {
   if (Array.isArray(written))
-    return Object.fromEntries(nodesOf(written).map(({ key, value }) => [key, plainValue(value)]));
+    return Object.fromEntries(nodesOf(written).map(({ key, value }) => [wordOf(key), plainValue(value)]));
   const flatten = (node: Node, prefix: string, depth: number): [string, unknown][] =>
     Object.entries(node).flatMap(([key, value]) =>
       isRecord(value) && depth < 2 && !key.includes('.') && (depth > 0 || NAMESPACES.has(key))
@@ -50,7 +50,7 @@ function readSpan(span: Node): (Call | Retrieval)[] | undefined {
     'event.name': event.name,
   }));
   const status = nodeOf(span.status);
-  const hasFailed = status.code === 2 || /error/i.test(String(status.code ?? status.status_code ?? span.status_code));
+  const hasFailed = status.code === 2 || /error/i.test(wordOf(status.code ?? status.status_code ?? span.status_code));
   const error = textOf(
     ...events.map((event) => event['exception.message']),
     hasFailed && textOf(status.message, status.description, span.status_message),

@@ -1,3 +1,4 @@
+import { wordOf } from '../../case/fields';
 import { CASE_FORMAT, type ImportedCase } from '../../case/case';
 import { withFields } from '../../case/json-edit';
 import { requestDigestOf, type Gap, type Logged } from '../../case/logged';
@@ -52,7 +53,7 @@ export function caseOfCall(call: Call): ImportedCase {
   return withoutUndefined({
     format: CASE_FORMAT,
     title,
-    model: findModel(String(body.model)) ? undefined : countWith,
+    model: findModel(wordOf(body.model)) ? undefined : countWith,
     request,
     logged,
   });

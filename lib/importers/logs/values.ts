@@ -2,6 +2,7 @@
 import { isRecord } from '../../case/fields';
 import { InputError } from '../../case/input-error';
 import { JsonNumber, parseJson, type Json } from '../../case/json';
+import { checkJsonExtent } from '../../case/json-extent';
 import { losslessJson } from '../../case/json-spelling';
 
 export type Node = Record<string, unknown>;
@@ -20,7 +21,10 @@ function loosened(json: Json): unknown {
 }
 
 /** Plain values, to be read and never changed. */
-export const readJson = (text: string): unknown => loosened(parseJson(text));
+export function readJson(text: string): unknown {
+  checkJsonExtent(text);
+  return loosened(parseJson(text));
+}
 
 function tightened(value: unknown): Json {
   if (typeof value === 'number') return new JsonNumber(JSON.stringify(value));

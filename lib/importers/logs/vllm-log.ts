@@ -1,4 +1,5 @@
 // vLLM's request log. The lines of one request are joined by its id, among those of others.
+import { LIMITS } from '../../case/limits';
 import type { Tokenizer } from '../../tokenizer/tokenizer';
 import { spell } from '../../tokenizer/spell';
 import type { Call, Payload } from './call';
@@ -14,7 +15,7 @@ const LINE = /^[^"{'\n]{0,120}?\b(?:INFO|DEBUG|WARNING|ERROR) (\d\d-\d\d \d\d:\d
 const EVENT =
   /^(?:Received request|Request|Generated response) (\S+?)(?: \((streaming \w+)\))?(?: (details|JSON body))?: /;
 const SERVER_FACT = /Using max model len|max_seq_len=|non-default args:|served_model_name=/;
-const PYTHON_TEXT = String.raw`('(?:[^'\\]+|\\.)*'|"(?:[^"\\]+|\\.)*")`;
+const PYTHON_TEXT = String.raw`('[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")`;
 /** With more requests open than a server runs at once, the oldest will get no further line. */
 const MAX_OPEN = 2000;
 
@@ -29,6 +30,7 @@ function eventOf(written: string): { at: string; text: string; match: RegExpExec
 interface Group {
   line: number;
   lines: string[];
+  chars: number;
   isDone: boolean;
 }
 
@@ -37,6 +39,7 @@ export class RequestLines {
   private readonly open = new Map<string, Group>();
   /** What the server said of its model and window when it last started. */
   private facts: string[] = [];
+  private heldChars = 0;
 
   *add(line: string, number: number): Generator<{ text: string; line: number }> {
     const { text, match } = eventOf(line);
@@ -45,18 +48,23 @@ export class RequestLines {
     if (!match) return;
     const id = match[1]!.replace(/^(?:chatcmpl|cmpl)-/, '');
     const isReply = text.startsWith('Generated');
-    const group = this.open.get(id) ?? (isReply ? undefined : { line: number, lines: [...this.facts], isDone: false });
+    const group =
+      this.open.get(id) ?? (isReply ? undefined : { line: number, lines: [...this.facts], chars: 0, isDone: false });
     if (!group) return;
     group.lines.push(line);
+    group.chars += line.length;
+    this.heldChars += line.length;
     group.isDone = isReply && match[2] !== 'streaming delta' && !match[3];
     this.open.set(id, group);
-    yield* this.take(({ isDone }) => isDone || this.open.size > MAX_OPEN);
+    // A server that logs no replies would otherwise have all its long prompts held at once.
+    yield* this.take(({ isDone }) => isDone || this.open.size > MAX_OPEN || this.heldChars > LIMITS.documentBytes);
   }
 
   *take(isReady: (group: Group) => boolean = () => true): Generator<{ text: string; line: number }> {
     for (const [id, group] of this.open) {
       if (!isReady(group)) return;
       this.open.delete(id);
+      this.heldChars -= group.chars;
       yield { text: group.lines.join('\n'), line: group.line };
     }
   }
@@ -70,7 +78,7 @@ function pythonText(text: string, before: string): string | undefined {
 function samplingIn(text: string): Payload['settings'] {
   const params = text.slice(text.lastIndexOf('SamplingParams('));
   const numbers = Object.fromEntries(
-    [...params.matchAll(/(\w+)=(-?[\d.]+)[,)]/g)].map(([, name, value]) => [name, value]),
+    [...params.matchAll(/\b(\w+)=(-?[\d.]+)[,)]/g)].map(([, name, value]) => [name, value]),
   );
   const stops = new RegExp(String.raw`\bstop=\[((?:${PYTHON_TEXT}(?:, )?)*)\]`).exec(params)?.[1] ?? '';
   return settingsOf({
@@ -124,10 +132,14 @@ function replyIn(lines: { text: string; kind?: string }[]): Call['reply'] {
   if (lines.length === 0) return undefined;
   const outputOf = ({ text }: { text: string }): string => pythonText(text, 'output: ') ?? '';
   const deltas = lines.filter(({ kind }) => kind === 'streaming delta').map(outputOf);
-  const reasoning = deltas.map((delta) => /\[reasoning: ([^]*)\]$/.exec(delta)?.[1] ?? '').join('');
+  const reasoning = deltas
+    .map((delta) => (delta.endsWith(']') && /\[reasoning: ([^]*)\]$/.exec(delta)?.[1]) || '')
+    .join('');
   const output =
     deltas.length > 0
-      ? deltas.map((delta) => delta.replace(/ ?\[(?:reasoning|tool_calls): [^]*\]$/, '')).join('')
+      ? deltas
+          .map((delta) => (delta.endsWith(']') ? delta.replace(/ ?\[(?:reasoning|tool_calls): [^]*$/, '') : delta))
+          .join('')
       : outputOf(lines.at(-1)!);
   const calls = /^\[tool_calls: ([^]*)\]$/
     .exec(output)?.[1]
