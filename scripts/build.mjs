@@ -1,7 +1,7 @@
 // Installs and builds whatever is missing or out of date. Plain JavaScript, because it runs before anything is
 // installed. It writes only to standard error, so that a command's output stays clean.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { licenceTexts } from './licences.mjs';
@@ -9,6 +9,17 @@ import { licenceTexts } from './licences.mjs';
 const INSTALLED = 'node_modules/.package-lock.json';
 const CLI_SOURCES = ['lib', 'messages', 'package.json', 'scripts/build.mjs', INSTALLED];
 const WEB_SOURCES = [...CLI_SOURCES, 'app', 'components', 'public', 'prompts', 'proxy.ts', 'next.config.ts'];
+const LICENCE_SOURCES = ['THIRD-PARTY-NOTICES.md', 'scripts/licences', 'scripts/licences.mjs', INSTALLED];
+/** Next also copies .env files, and whatever in the checkout has a name that the server might read. */
+const SERVER_ENTRIES = ['server.js', 'package.json', '.next', 'node_modules'];
+const NEVER_LOADED = [
+  // Tokenizers run in the browser alone, with the WASM of public/tokenizer.
+  /\/node_modules\/(?:@huggingface|onnxruntime-common)$/,
+  /\/web_bg\.[^/]+\.wasm$/,
+  // For Google's fonts.
+  /\/(?:capsize-font-metrics\.json|font-utils\.js)$/,
+  /\.(?:nft\.json|js\.map)$/,
+];
 
 /** @type {(entry: string) => number} */
 function changedAt(entry) {
@@ -81,10 +92,9 @@ async function buildExport() {
   await bundle('lib/package/index.ts', 'dist/engine');
   const { generateDtsBundle } = await import('dts-bundle-generator');
   const entry = { filePath: 'lib/package/index.ts', output: { noBanner: true, exportReferencedTypes: false } };
-  writeFileSync(
-    'dist/engine/index.d.mts',
-    generateDtsBundle([entry], { preferredConfigPath: 'lib/package/tsconfig.json' }).join(''),
-  );
+  const types = generateDtsBundle([entry], { preferredConfigPath: 'lib/package/tsconfig.json' }).join('');
+  // The bundler cannot bring in a JSON file, and would leave its name undefined.
+  writeFileSync('dist/engine/index.d.mts', types.replace(/keyof \(typeof catalogue\)\["errors"\]/, 'string'));
 }
 
 /**
@@ -99,21 +109,22 @@ function copyRuntime() {
   writeFileSync('public/runtime/onnx.wasm.gzip', gzipSync(readFileSync(`${onnx}.wasm`)));
 }
 
+/** @type {(from: string, to: string) => void} */
+function copyToWeb(from, to) {
+  cpSync(from, path.join('dist/web', to), {
+    recursive: true,
+    dereference: true,
+    filter: (file) => !NEVER_LOADED.some((pattern) => pattern.test(file.replaceAll(path.sep, '/'))),
+  });
+}
+
 /** @returns {void} */
 function buildWeb() {
   if (!isStale('dist/web/built', WEB_SOURCES)) return;
   run('node node_modules/next/dist/bin/next build');
   rmSync('dist/web', { recursive: true, force: true });
-  mkdirSync('dist', { recursive: true });
-  // Next copies .env files beside its server; they would put keys in the tarball.
-  cpSync('.next/standalone', 'dist/web', {
-    recursive: true,
-    dereference: true,
-    filter: (file) => !path.basename(file).startsWith('.env'),
-  });
-  for (const folder of ['.next/static', 'public', 'prompts'])
-    cpSync(folder, path.join('dist/web', folder), { recursive: true });
-  writeFileSync('dist/LICENSES.txt', licenceTexts(packagesIn('package-lock.json')));
+  for (const entry of SERVER_ENTRIES) copyToWeb(path.join('.next/standalone', entry), entry);
+  for (const folder of ['.next/static', 'public', 'prompts']) copyToWeb(folder, folder);
   writeFileSync('dist/web/built', '');
 }
 
@@ -126,4 +137,6 @@ export async function prepare(goal) {
   if (goal !== 'app') return;
   await buildExport();
   buildWeb();
+  if (isStale('dist/LICENSES.txt', LICENCE_SOURCES))
+    writeFileSync('dist/LICENSES.txt', licenceTexts(packagesIn('package-lock.json')));
 }

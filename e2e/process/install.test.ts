@@ -1,76 +1,182 @@
-// Packs the project, installs the tarball in an empty folder, and uses it there as a user would.
-import { execFile, execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+// Installs the project in an empty folder, from its tarball and from git, and uses it there as a user would.
+import { execFile } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { chromium } from '@playwright/test';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { saying, startModelServer } from '../../lib/testing/model-server';
-import { freePort, startServer } from '../../lib/testing/processes';
+import { FIXTURES, writeModel } from '../../lib/testing/models';
+import { freePort, isolated, startServer } from '../../lib/testing/processes';
 import { chromiumOptions } from '../../scripts/chromium';
+import { drop } from '../browser/workbench';
 
-test('the tarball installs elsewhere with no network, counts tokens, is imported with its types, and serves', async ({
-  onTestFinished,
-}) => {
-  const cwd = mkdtempSync(path.join(tmpdir(), 'installed-'));
-  onTestFinished(() => rmSync(cwd, { recursive: true }));
-  const run = (command, args, options) =>
-    execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe', ...options });
-  const tarball = run('npm', ['pack', '--silent', '--pack-destination', cwd], { cwd: '.' }).trim();
-  writeFileSync(path.join(cwd, 'package.json'), '{}');
-  run('npm', ['install', '--offline', '--prefix', cwd, `./${tarball}`]);
-  const files = readdirSync(path.join(cwd, 'node_modules'), { recursive: true }).map((file) =>
-    statSync(path.join(cwd, 'node_modules', file)),
-  );
-  console.info(
-    `Installed size: ${(files.reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0) / 1e6).toFixed(0)} MB`,
-  );
+/** A little over the size that docs/deployment.md states. */
+const MAX_MEGABYTES = 40;
+const PAGES = readdirSync('app', { recursive: true }).flatMap((file) =>
+  file.endsWith('page.tsx') ? '/' + file.replace(/\/?page.tsx/, '') : [],
+);
+const CASE = 'model: Qwen3-8B\nprompt: mine\nquestion: Hi';
+const LLAMA_REQUEST = readFileSync(`${FIXTURES}/requests.jsonl`, 'utf8').split('\n')[1];
+const LLAMA_TOKENS = parseInt(JSON.parse(readFileSync(`${FIXTURES}/expected.json`, 'utf8'))['test/Llama-3'][1]);
 
-  mkdirSync(path.join(cwd, 'prompts/mine'), { recursive: true });
-  writeFileSync(path.join(cwd, 'prompts/mine/v1.yaml'), 'layers: {persona: Mine}');
-  const command = path.join(cwd, 'node_modules/.bin/context-inspector');
-  expect(
-    JSON.parse(run(command, ['tokens', '-', '--json'], { input: 'model: Qwen3-8B\nprompt: mine\nquestion: Hi' })).text,
-  ).toContain('system\nMine');
-
-  // The documented example, as a user's strict TypeScript.
-  const example = /```ts\n([^]*?)```/.exec(readFileSync('docs/package.md', 'utf8'))[1];
-  writeFileSync(
-    path.join(cwd, 'app.mts'),
-    `${example}\n// @ts-expect-error Its types are real.\nplan.status === 'fine';\n`,
-  );
-  const types = ['--types', 'node', '--typeRoots', path.resolve('node_modules/@types')];
-  run(path.resolve('node_modules/.bin/tsc'), [
-    'app.mts',
-    '--strict',
-    '--module',
-    'nodenext',
-    '--target',
-    'es2022',
-    ...types,
-  ]);
-  const model = await startModelServer();
-  onTestFinished(() => model.stop());
-  model.replay(saying('15 days [1].'));
-  const env = { ...process.env, VLLM_BASE_URL: model.url };
-  const { stdout } = await promisify(execFile)(process.execPath, ['app.mjs'], { cwd, env });
-  const sameCase = JSON.stringify(new Function(`return ${/plan\((\{[^]*?\n\})\)/.exec(example)[1]}`)());
-  const { digest, request } = JSON.parse(run(command, ['plan', '-', '--json'], { input: sameCase }));
-  expect([stdout, model.received[0].body]).toEqual([`${digest} 200\n`, request]);
-
-  const url = `http://127.0.0.1:${await freePort()}`;
-  const server = await startServer(command, ['serve', '--port', new URL(url).port], {
-    cwd,
-    healthUrl: `${url}/api/health`,
+async function runIn(cwd, command, args, env = {}) {
+  // Under `npm test`, this one names the checkout as the project to install into.
+  const options = { cwd, env: isolated({ npm_config_local_prefix: undefined, ...env }), maxBuffer: 2 ** 26 };
+  const { stdout } = await promisify(execFile)(command, args, options).catch((error) => {
+    throw new Error(error.message + error.stdout);
   });
-  const browser = await chromium.launch(chromiumOptions());
-  onTestFinished(() => Promise.all([server.stop(), browser.close()]));
-  const page = await browser.newPage();
-  await page.goto(url);
-  expect(await page.getByTestId('totals').innerText()).toContain('788 input');
-  await page.getByTitle('Cases').click();
-  await page.getByRole('button', { name: /^Long conversation/ }).click();
-  await page.getByText('473 input').waitFor();
-  expect(await page.getByRole('combobox', { name: 'Prompt' }).innerText()).toContain('mine 1');
-}, 300_000);
+  return stdout;
+}
+
+/** Each gives the arguments of `npm install`. */
+const SOURCES = {
+  async 'the tarball'(scratch) {
+    const tarball = (await runIn('.', 'npm', ['pack', '--silent', '--pack-destination', scratch])).trim();
+    return ['--offline', path.join(scratch, tarball)];
+  },
+  /** A repository of the files as they are now, so that what is not yet committed is tested too. */
+  async 'a git URL'(scratch) {
+    const repository = path.join(scratch, 'repository');
+    const files = await runIn('.', 'git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+    for (const file of files.split('\0').filter(existsSync)) cpSync(file, path.join(repository, file));
+    const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+    for (const args of [['init'], ['add', '.'], [...author, 'commit', '-qm', 'Test']])
+      await runIn(repository, 'git', args);
+    return ['--prefer-offline', `git+${pathToFileURL(repository)}`];
+  },
+};
+
+describe.each(Object.entries(SOURCES))('installed from %s', (_, source) => {
+  let scratch, cwd, model;
+  const installed = (...file) => path.join(cwd, 'node_modules/context-inspector', ...file);
+  const run = (command, ...args) => runIn(cwd, command, args, { VLLM_BASE_URL: model.url });
+  const json = async (...args) => JSON.parse(await run('node_modules/.bin/context-inspector', ...args, '--json'));
+  const write = (file, text) => {
+    mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
+    writeFileSync(path.join(cwd, file), text);
+  };
+
+  beforeAll(async () => {
+    scratch = mkdtempSync(path.join(tmpdir(), 'installed-'));
+    cwd = path.join(scratch, 'my project');
+    model = await startModelServer();
+    write('package.json', '{}');
+    await run('npm', 'install', '--no-audit', '--no-fund', ...(await source(scratch)));
+    write('prompts/mine/v1.yaml', 'meta: {version: 1}\nlayers: {persona: Mine}');
+    write('case.yaml', CASE);
+    writeModel(path.join(cwd, 'models'), 'test/Llama-3');
+  }, 900_000);
+
+  afterAll(async () => {
+    await model.stop();
+    rmSync(scratch, { recursive: true });
+  });
+
+  test('is small, has no dependencies, and holds nothing else of the checkout', () => {
+    const files = readdirSync(installed(), { recursive: true }).map((file) => statSync(installed(file)));
+    const megabytes = files.reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0) / 1e6;
+    console.info(`Installed size: ${megabytes.toFixed(1)} MB`);
+    expect(megabytes).toBeLessThan(MAX_MEGABYTES);
+    expect(readdirSync(path.join(cwd, 'node_modules')).filter((name) => name[0] !== '.')).toEqual([
+      'context-inspector',
+    ]);
+    expect(readdirSync(installed('dist/web')).sort().join(' ')).toBe(
+      '.next built node_modules package.json prompts public server.js',
+    );
+    expect(readdirSync(installed('docs/schemas'))).toEqual(['case.schema.json', 'prompt.schema.json']);
+  });
+
+  test('has the licence of every package that the product imports or ships', () => {
+    const imported = ['app', 'components', 'lib']
+      .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => path.join(folder, file)))
+      .filter((file) => /\.(?:tsx?|css)$/.test(file) && !/\.test\.|testing/.test(file))
+      .flatMap((file) => [
+        ...readFileSync(file, 'utf8').matchAll(/(?:from |import[ (])'((?:@[\w-]+\/)?\w[\w.-]*)['/]/g),
+      ])
+      .map(([, name]) => name);
+    const shipped = readdirSync(installed('dist/web/node_modules'), { recursive: true }).filter((name) =>
+      /^(?:@[^/]+\/)?[^@/][^/]*$/.test(name),
+    );
+    const licences = readFileSync(installed('dist/LICENSES.txt'), 'utf8');
+    const names = new Set([...imported, ...shipped, 'onnxruntime-web']);
+    // A snippet shows how to import it.
+    names.delete('context-inspector');
+    expect([...names]).toEqual(expect.arrayContaining(['zod', '@swc/helpers']));
+    expect([...names].filter((name) => !new RegExp(`^${name} \\d`, 'm').test(licences))).toEqual([]);
+    expect(licences).toMatch(/^onnxruntime-web .*\n\nMIT License\n\nCopyright \(c\) Microsoft/m);
+  });
+
+  test('runs the commands, with the user’s prompts and models', async () => {
+    write('questions.csv', 'question\nHi');
+    write('llama.json', LLAMA_REQUEST);
+    model.replay(saying('Hello.'));
+    expect((await json('tokens', 'case.yaml')).text).toContain('system\nMine');
+    expect((await json('tokens', 'llama.json', '--model', 'models/test/Llama-3')).count).toBe(LLAMA_TOKENS);
+    expect(await json('run', 'case.yaml')).toMatchObject({ answer: 'Hello.' });
+    expect(await json('diagnose', 'case.yaml', '--window', '4096')).toMatchObject({ window: 4096 });
+    expect(await json('assist', 'case.yaml', '--helper-endpoint', 'main')).toMatchObject({ question: 'Hi' });
+    expect(await json('lint')).toEqual({ problems: [] });
+    expect(JSON.stringify(await json('compare', 'questions.csv', '--a', 'mine', '--b', 'mine'))).toContain('mine@1');
+    expect(await json('capacity', '--model', 'Qwen/Qwen3-14B')).toMatchObject({ bytes_per_token_per_gpu: 163_840 });
+  });
+
+  test('is imported with its types, by the documented example', async () => {
+    const example = /```ts\n([^]*?)```/.exec(readFileSync('docs/package.md', 'utf8'))[1];
+    write('app.mts', `${example}\n// @ts-expect-error Its types are real.\nplan.status === 'fine';\n`);
+    const options = '--strict --module nodenext --target es2022 --types node --typeRoots'.split(' ');
+    await run(path.resolve('node_modules/.bin/tsc'), 'app.mts', ...options, path.resolve('node_modules/@types'));
+    model.replay(saying('15 days [1].'));
+    const stdout = await run(process.execPath, 'app.mjs');
+    write('same.json', JSON.stringify(new Function(`return ${/plan\((\{[^]*?\n\})\)/.exec(example)[1]}`)()));
+    const { digest, request } = await json('plan', 'same.json');
+    expect([stdout, model.received.at(-1).body]).toEqual([`${digest} 200\n`, request]);
+  });
+
+  test('serves the workbench, which counts tokens for a built-in and a loaded model', async ({ onTestFinished }) => {
+    const url = `http://127.0.0.1:${await freePort()}`;
+    const serve = ['--no', 'context-inspector', 'serve', '--port', new URL(url).port, '--models', 'models'];
+    const env = { npm_config_local_prefix: undefined };
+    const server = await startServer('npx', serve, { cwd, env, healthUrl: `${url}/api/health` });
+    onTestFinished(() => server.stop());
+    const browser = await chromium.launch(chromiumOptions());
+    onTestFinished(() => browser.close());
+
+    const publicFiles = readdirSync('public', { recursive: true }).filter((file) => /\.\w+$/.test(file));
+    expect(publicFiles).toEqual(
+      expect.arrayContaining(['replays.json', 'lessons/budget.yaml', 'runtime/onnx.wasm.gzip']),
+    );
+    for (const file of publicFiles) {
+      const served = Buffer.from(await (await fetch(`${url}/${file}`)).arrayBuffer());
+      expect(served.equals(readFileSync(`public/${file}`)), file).toBe(true);
+    }
+    for (const route of PAGES) expect((await fetch(url + route)).status, route).toBe(200);
+
+    const page = await browser.newPage();
+    await page.goto(url);
+    expect(await page.getByTestId('totals').innerText()).toContain('788 input');
+    await page.getByTitle('Cases').click();
+    await page.getByRole('button', { name: /^Long conversation/ }).click();
+    await page.getByText('473 input').waitFor();
+    expect(await page.getByRole('combobox', { name: 'Prompt' }).innerText()).toContain('mine 1');
+
+    await drop(page, 'llama.json', JSON.stringify({ ...JSON.parse(LLAMA_REQUEST), model: 'test/Llama-3' }));
+    await page
+      .getByTestId('totals')
+      .filter({ hasText: `${LLAMA_TOKENS} input` })
+      .waitFor();
+    expect(server.log()).not.toMatch(/error/i);
+  });
+});
