@@ -64,6 +64,7 @@ test.each([
   ['piled marks', 'call', () => request(`a${'\u0323\u0301'.repeat(100_000)}`), 'combining marks'],
   ['a huge window', 'call', () => `${CASE}window: 1000000000`, '100,000,000'],
   ['a curl command that is cut short', 'call', () => `curl x -d "{\\"model\\": ${'a '.repeat(1000)}`, 'Not valid JSON'],
+  ['many shell commands', 'call', () => `curl x;${'a;'.repeat(5 * MB)}`, '1,000,000 values'],
   ['comments alone', 'call', () => '# a # b\n'.repeat(1000), 'not a request'],
   ['a large sheet', 'sheet', () => `question\n${'a '.repeat(17 * MB)}`, 'limit of 32 MB'],
   ['many rows', 'sheet', () => `question\n${'a\n'.repeat(10 * MB)}`, '100,000 items'],
@@ -107,6 +108,11 @@ test.each([
 test('a line of vLLM’s log that is cut short is read without its prompt', async () => {
   const { json } = await capped([...COMMANDS.call(`${VLLM} a: prompt: '${'word '.repeat(1000)}`), '--json']);
   expect(json().count).toBeNull();
+});
+
+test('a template with a BOM counts as a clean one', async () => {
+  const { json } = await capped([...COMMANDS.template('\ufeff{{ messages[-1].content }}'), '--json']);
+  expect(json().text).toBe('Q');
 });
 
 test('a case of a million tokens is planned', async () => {

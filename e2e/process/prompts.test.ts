@@ -127,6 +127,19 @@ describe('lint', () => {
     expect([code, json()]).toEqual([0, { problems: [] }]);
   });
 
+  test('rules hold under the names that editors give their file, and a stray .txt is told', async () => {
+    const saved = (text) => text.replaceAll('\n', '\r');
+    const folder = folderOf({
+      'Governance.yml': saved(GOVERNANCE),
+      'bot/v1.0.yaml': saved(version('1.0').replace('First.', 'Second.')),
+      'bot/v1.1.yaml.txt': version('1.1'),
+    });
+    expect((await cli(['lint', folder, '--json'])).json().problems).toMatchObject([
+      { line: 7, message: expect.stringContaining('mandatory rule') },
+      { message: expect.stringContaining('ignored') },
+    ]);
+  });
+
   test('each problem has its file, line and cause', async () => {
     const faults = [
       ['v2.0.yaml', version('2.0').replace('version: 2.0', 'version: 1.9'), 2, 'says 1.9'],

@@ -1,14 +1,6 @@
 import { InputError, placeAt } from './input-error';
 import { LIMITS } from './limits';
-
-function closingQuote(text: string, opening: number): number {
-  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let before = at - 1;
-    while (text[before] === '\\') before--;
-    if ((at - before) % 2 === 1) return at;
-  }
-  return text.length;
-}
+import { closingQuote } from './quotes';
 
 /** Refuses JSON that would overflow the stack or fill the memory, before any parser builds it. */
 export function checkJsonExtent(text: string): void {

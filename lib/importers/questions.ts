@@ -5,6 +5,7 @@ import { expectationsSchema, type Expectations } from '../case/expectations';
 import { flag, isRecord, mapOf, parseWith, squash, text, wordOf } from '../case/fields';
 import { InputError, placing } from '../case/input-error';
 import { LIMITS } from '../case/limits';
+import { quotedRanges } from '../case/quotes';
 import { blocksOfRecords } from './evidence-records';
 import { columnOf, variableOf, type Column } from './question-columns';
 
@@ -43,7 +44,7 @@ function itemsIn(value: unknown, separator: RegExp): unknown[] {
   if (typeof value !== 'string') return [value].flat();
   // A list that a program wrote into a cell.
   if (/^\[\s*"[^]*"\s*\]$/.test(value))
-    return [...value.matchAll(/"([^"\\]*(?:\\.[^"\\]*)*)"/g)].map(([, item]) => item);
+    return [...quotedRanges(value)].map(([start, end]) => value.slice(start + 1, end - 1));
   return value.split(separator).flatMap((item) => item.trim() || []);
 }
 

@@ -77,7 +77,8 @@ function read(text: string, logs: LogReader): Reading {
   if (looksLikeJson(text)) checkJsonExtent(text);
   const request = readPlainRequest(text);
   if (request) return request;
-  const isJson = looksLikeJson(text) || /^\s*".*"\s*$/.test(text);
+  // A comment before it is a mistake that only the JSON parser can name.
+  const isJson = looksLikeJson(text) || /^\s*\/[/*]/.test(text) || /^\s*".*"\s*$/.test(text);
   const inText = isJson ? undefined : logs.callsInText(text);
   if (inText) return ofCalls(inText);
 

@@ -65,6 +65,17 @@ test('keys in another letter case still restrict a record, and still make a tool
   ]);
 });
 
+test('a comment before JSON is named as the mistake', () => {
+  expect(() => planText(`// Mine\n${JSON.stringify(REQUEST)}`)).toThrow('InvalidCommentToken');
+});
+
+test('millions of escapes in one string are read, and masked', async () => {
+  const content = 'a\n'.repeat(5_000_000);
+  const body = JSON.stringify({ messages: [{ role: 'user', content: `${content}kim@example.com` }] });
+  const [{ request }] = await read('calls', `curl localhost -d "${body.replace(/["\\]/g, '\\$&')}"`);
+  expect(new Masker().json(request) === body.replace('kim@example.com', 'EMAIL_1')).toBe(true);
+});
+
 test('a password is masked after a decomposed label', () => {
   expect(new Masker().text('비밀번호: hunter22'.normalize('NFD')).normalize('NFC')).toBe('비밀번호: KEY_1');
 });

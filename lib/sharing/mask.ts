@@ -1,6 +1,7 @@
 // Replaces personal data and keys by numbered names, so that two mentions of one thing stay alike.
 import escapeStringRegexp from 'escape-string-regexp';
 import { isRecord } from '../case/fields';
+import { quotedRanges } from '../case/quotes';
 
 export type SecretKind = 'key' | 'email' | 'resident' | 'card' | 'phone' | 'word';
 
@@ -12,13 +13,14 @@ export interface Secret {
 
 const SECRET_NAME = String.raw`(?:api[_-]?key|access[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|비밀번호|${'비밀번호'.normalize('NFD')})`;
 const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i');
+/** `x{16}x*` stands for `x{16,}`, which overflows the regex engine's stack on a very long run. */
 const PATTERNS: Record<Exclude<SecretKind, 'word'>, RegExp> = {
   key: new RegExp(
     [
       String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=:,\\]{0,10000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?`,
-      String.raw`\b(?:[sp]k[-_]|gh[pousr]_|github_pat_|glpat-|hf_|xox[abp]-|AKIA|AIza)(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}`,
-      String.raw`(?<![\w-])eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{8,}`,
-      String.raw`(?<=\bBearer )[\w.~+/-]{16,}=*`,
+      String.raw`\b(?:[sp]k[-_]|gh[pousr]_|github_pat_|glpat-|hf_|xox[abp]-|AKIA|AIza)(?=[\w-]{0,200}[\dA-Z])[\w-]{16}[\w-]*`,
+      String.raw`(?<![\w-])eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{8}[\w-]*`,
+      String.raw`(?<=\bBearer )[\w.~+/-]{16}[\w.~+/-]*=*`,
       String.raw`(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@"]{1,128}(?=@)`,
     ].join('|'),
     'g',
@@ -31,10 +33,10 @@ const PATTERNS: Record<Exclude<SecretKind, 'word'>, RegExp> = {
     /(?<![\w+.-])(?:01[016789][ .-]?\d{3,4}[ .-]?\d{4}|0\d{1,2}[ .)-]\d{3,4}[ .-]\d{4}|\+\d{1,3}(?:[ .-]?\(?\d{1,4}\)?){1,3}[ .-]?\d{4}|(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4})(?![\d-])/g,
 };
 const ASSIGNED_SECRET = new RegExp(
-  String.raw`(${SECRET_NAME}\\?["']? ?[:=] ?\\?["']?)((?=[^\s"'\\]{0,200}\d)[^\s"'\\,;]{6,})`,
+  String.raw`(${SECRET_NAME}\\?["']? ?[:=] ?\\?["']?)((?=[^\s"'\\]{0,200}\d)[^\s"'\\,;]{6}[^\s"'\\,;]*)`,
   'gi',
 );
-const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+const BEFORE_COLON = /\s*:/y;
 /** These hold our own words, or digests, which a user's word must not break. */
 const STRUCTURAL = new Set([
   'kind',
@@ -93,7 +95,7 @@ export class Masker {
 
   /** `name` is that of the field which holds it. */
   text(written: string, name = ''): string {
-    if (IS_SECRET_NAME.test(name) && /^\S{6,}$/.test(written)) return this.maskOf('key', written);
+    if (IS_SECRET_NAME.test(name) && /^\S{6}\S*$/.test(written)) return this.maskOf('key', written);
     const assigned = written.replace(
       ASSIGNED_SECRET,
       (_, label: string, value: string) => label + this.maskOf('key', value),
@@ -110,13 +112,20 @@ export class Masker {
 
   /** Only its texts change, and only those that hold something: the rest stays byte for byte. */
   json(source: string): string {
-    let name = '';
-    return source.replace(JSON_STRING, (literal: string, colon?: string) => {
-      if (colon) return ((name = JSON.parse(literal.slice(0, -colon.length))), literal);
-      const text: string = JSON.parse(literal);
+    let [name, result, copied] = ['', '', 0];
+    for (const [start, end] of quotedRanges(source)) {
+      const text: string = JSON.parse(source.slice(start, end));
+      BEFORE_COLON.lastIndex = end;
+      if (BEFORE_COLON.test(source)) {
+        name = text;
+        continue;
+      }
       const masked = STRUCTURAL.has(name) ? text : this.text(text, name);
-      return masked === text ? literal : JSON.stringify(masked);
-    });
+      if (masked === text) continue;
+      result += source.slice(copied, start) + JSON.stringify(masked);
+      copied = end;
+    }
+    return result + source.slice(copied);
   }
 
   /** `isData` is for what a tool gave or took, where a name of ours means nothing, and a key may be personal too. */

@@ -1,5 +1,8 @@
 // Splits shell text into commands and words. Nothing is run, and no variable is expanded.
 import { withLineFeeds } from '../../case/file-text';
+import { InputError } from '../../case/input-error';
+import { LIMITS } from '../../case/limits';
+import { closingQuote } from '../../case/quotes';
 
 export interface Command {
   words: string[];
@@ -8,7 +11,7 @@ export interface Command {
 }
 
 const TOKEN =
-  /(?<gap>[^\S\n]+|[\\^`][^\S\n]*\n)|(?<end>\n|;|&&|\|\|?)|<<-?\s*['"]?(?<here>\w+)['"]?|\$'(?<ansi>[^'\\]*(?:\\[^][^'\\]*)*)'|'(?<single>[^']*)'|"(?<double>[^"\\]*(?:\\[^][^"\\]*)*)"|\\(?<escaped>[^])|(?<plain>[^\s'"\\;|&<$]+|[^])/y;
+  /(?<gap>[^\S\n]+|[\\^`][^\S\n]*\n)|(?<end>\n|;|&&|\|\|?)|<<-?\s*['"]?(?<here>\w+)['"]?|(?<quote>\$'|")|'(?<single>[^']*)'|\\(?<escaped>[^])|(?<plain>[^\s'"\\;|&<$]+|[^])/y;
 const SIMPLE_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', a: '\x07', b: '\b', f: '\f', v: '\v' };
 
 /** The backslash escapes that `$'…'` and Python's `repr` share. */
@@ -26,6 +29,7 @@ export function unescaped(text: string): string {
 export function commandsIn(written: string): Command[] {
   const text = withLineFeeds(written);
   const commands: Command[] = [{ words: [] }];
+  let pieces = 0;
   let word: string | undefined;
   let awaited: { marker: string; command: Command } | undefined;
   const endWord = (): void => {
@@ -34,11 +38,16 @@ export function commandsIn(written: string): Command[] {
   };
   for (let at = 0; at < text.length;) {
     TOKEN.lastIndex = at;
-    const { gap, end, here, ansi, single, double, escaped, plain } = TOKEN.exec(text)!.groups!;
+    const { gap, end, here, quote, single, escaped, plain } = TOKEN.exec(text)!.groups!;
     at = TOKEN.lastIndex;
     if (gap ?? end ?? here) endWord();
-    else if (ansi !== undefined) word = (word ?? '') + unescaped(ansi);
-    else word = (word ?? '') + (single ?? double?.replace(/\\\n|\\(["\\$`])/g, '$1') ?? escaped ?? plain);
+    else if (quote) {
+      const closing = closingQuote(text, at - 1);
+      const inside = text.slice(at, closing);
+      word = (word ?? '') + (quote === '"' ? inside.replace(/\\\n|\\(["\\$`])/g, '$1') : unescaped(inside));
+      at = closing + 1;
+    } else word = (word ?? '') + (single ?? escaped ?? plain);
+    if (++pieces > LIMITS.values) throw new InputError('too_many_values', { limit: LIMITS.values });
     if (here) awaited = { marker: here, command: commands.at(-1)! };
     if (end === '\n' && awaited) {
       const closing = new RegExp(`^[ \\t]*${awaited.marker}[ \\t]*$`, 'm').exec(text.slice(at));

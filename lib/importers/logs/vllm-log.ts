@@ -1,5 +1,6 @@
 // vLLM's request log. The lines of one request are joined by its id, among those of others.
 import { LIMITS } from '../../case/limits';
+import { closingQuote } from '../../case/quotes';
 import type { Tokenizer } from '../../tokenizer/tokenizer';
 import { spell } from '../../tokenizer/spell';
 import type { Call, Payload } from './call';
@@ -15,7 +16,6 @@ const LINE = /^[^"{'\n]{0,120}?\b(?:INFO|DEBUG|WARNING|ERROR) (\d\d-\d\d \d\d:\d
 const EVENT =
   /^(?:Received request|Request|Generated response) (\S+?)(?: \((streaming \w+)\))?(?: (details|JSON body))?: /;
 const SERVER_FACT = /Using max model len|max_seq_len=|non-default args:|served_model_name=/;
-const PYTHON_TEXT = String.raw`('[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")`;
 /** With more requests open than a server runs at once, the oldest will get no further line. */
 const MAX_OPEN = 2000;
 
@@ -70,9 +70,27 @@ export class RequestLines {
   }
 }
 
+/** The string that Python printed at an offset, unless the line was cut inside it. */
+function literalAt(text: string, start: number): { value: string; end: number } | undefined {
+  if (text[start] !== "'" && text[start] !== '"') return undefined;
+  const closing = closingQuote(text, start);
+  const inside = text.slice(start + 1, closing);
+  return closing < text.length && !inside.includes('\n') ? { value: unescaped(inside), end: closing + 1 } : undefined;
+}
+
 function pythonText(text: string, before: string): string | undefined {
-  const literal = new RegExp(before + PYTHON_TEXT).exec(text)?.[1];
-  return literal && unescaped(literal.slice(1, -1));
+  for (const { index, 0: label } of text.matchAll(new RegExp(before, 'g'))) {
+    const literal = literalAt(text, index + label.length);
+    if (literal) return literal.value;
+  }
+}
+
+function stopsIn(params: string): string[] {
+  const opening = /\bstop=\[/.exec(params);
+  const stops: string[] = [];
+  let literal = opening && literalAt(params, opening.index + opening[0].length);
+  for (; literal; literal = literalAt(params, literal.end + ', '.length)) stops.push(literal.value);
+  return stops;
 }
 
 function samplingIn(text: string): Payload['settings'] {
@@ -80,11 +98,7 @@ function samplingIn(text: string): Payload['settings'] {
   const numbers = Object.fromEntries(
     [...params.matchAll(/\b(\w+)=(-?[\d.]+)[,)]/g)].map(([, name, value]) => [name, value]),
   );
-  const stops = new RegExp(String.raw`\bstop=\[((?:${PYTHON_TEXT}(?:, )?)*)\]`).exec(params)?.[1] ?? '';
-  return settingsOf({
-    ...numbers,
-    stop: [...stops.matchAll(new RegExp(PYTHON_TEXT, 'g'))].map(([literal]) => unescaped(literal.slice(1, -1))),
-  });
+  return settingsOf({ ...numbers, stop: stopsIn(params) });
 }
 
 /** One request's lines. Without a tokenizer, a prompt that was logged only as ids stays unread. */
