@@ -67,7 +67,7 @@ test.each([
   ['many shell commands', 'call', () => `curl x;${'a;'.repeat(5 * MB)}`, '1,000,000 values'],
   ['comments alone', 'call', () => '# a # b\n'.repeat(1000), 'not a request'],
   ['a large sheet', 'sheet', () => `question\n${'a '.repeat(17 * MB)}`, 'limit of 32 MB'],
-  ['many rows', 'sheet', () => `question\n${'a\n'.repeat(10 * MB)}`, '100,000 items'],
+  ['many rows', 'sheet', () => `question\n${'a\n'.repeat(MB)}`, '100,000 items'],
   ['many columns', 'sheet', () => `question${',a'.repeat(1001)}\nQ`, '1,000 columns'],
   ['many cells', 'sheet', () => `question${',a'.repeat(999)}\n${'Q\n'.repeat(50_000)}`, '2,000,000 values'],
   ['a long pattern', 'sheet', () => `question,pattern\nQ,${'a'.repeat(1001)}`, '1,000 characters'],
