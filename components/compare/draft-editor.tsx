@@ -2,6 +2,7 @@ import { useCallback, useState, type DragEvent, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { promptsForCases, referenceOf } from '@/lib/assembly/prompts';
 import type { Case } from '@/lib/case/case';
+import { utf8Text, withLineFeeds } from '@/lib/case/file-text';
 import { PROMPT_LAYERS, type Prompt, type PromptLayer } from '@/lib/case/prompt';
 import { PLAIN_TEXT, type Side } from '@/lib/comparison/sides';
 import { inspector } from '@/lib/worker/client';
@@ -41,10 +42,10 @@ export function DraftEditor({
     event.preventDefault();
     const text = await file
       .arrayBuffer()
-      .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
+      .then((bytes) => utf8Text(new Uint8Array(bytes)))
       .catch(() => undefined);
     setUnreadable(text === undefined);
-    if (text !== undefined) write(layer, text.replaceAll('\r\n', '\n'));
+    if (text !== undefined) write(layer, withLineFeeds(text));
   };
   const references = promptsForCases(files, draft.version).map(referenceOf);
   return (

@@ -3,7 +3,8 @@ import { proxy } from 'comlink';
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import { withModel } from '@/lib/case/edits';
-import type { Problem } from '@/lib/case/input-error';
+import { utf8Text } from '@/lib/case/file-text';
+import { problemOf, type Problem } from '@/lib/case/input-error';
 import { isModelFile, type ModelFile } from '@/lib/case/model-files';
 import { MODELS, shortName } from '@/lib/case/models';
 import type { Progress } from '@/lib/storage/model-download';
@@ -107,12 +108,22 @@ export function gatherFiles(given: File[]): void {
   useModels.setState(({ files }) => ({ files: { ...files, ...Object.fromEntries(roles) }, problem: undefined }));
 }
 
+async function takeTemplate(file: File): Promise<void> {
+  try {
+    const chat_template = utf8Text(new Uint8Array(await file.arrayBuffer()));
+    edit((subject) => ({ ...subject, chat_template }));
+    showTemplate(true);
+  } catch (error) {
+    openModels();
+    useModels.setState({ problem: problemOf(error) });
+  }
+}
+
 /** Takes dropped files if they are a model's, or one chat template. A config.json alone may be anything. */
 export function takeModelFiles(given: File[]): boolean {
   const isOpen = useModels.getState().wish !== undefined;
   if (!isOpen && given.length === 1 && isTemplate(given[0]!.name)) {
-    void given[0]!.text().then((chat_template) => edit((subject) => ({ ...subject, chat_template })));
-    showTemplate(true);
+    void takeTemplate(given[0]!);
     return true;
   }
   if (!given.some(({ name }) => isOpen || roleOf(name)?.startsWith('tokenizer'))) return false;

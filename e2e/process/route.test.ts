@@ -119,10 +119,7 @@ test('has logged neither a prompt nor the key', () => {
 
 describe('beyond loopback', () => {
   test('a token is made when none is set, and every route but health needs it', async ({ onTestFinished }) => {
-    const shared = await startApp({ VLLM_BASE_URL: model.url, HF_ENDPOINT: 'https://hub.example/mirror' }, [
-      '--host',
-      '0.0.0.0',
-    ]);
+    const shared = await startApp({ VLLM_BASE_URL: model.url }, ['--host', '0.0.0.0']);
     onTestFinished(() => shared.stop());
     const token = /access token: (\S+)/.exec(shared.log())[1];
     const statuses = (headers) =>
@@ -146,9 +143,7 @@ describe('beyond loopback', () => {
     expect(cookie).toMatch(/HttpOnly; SameSite=strict/i);
     expect(cookie).not.toContain(token);
     expect(await statuses({ cookie: cookie.split(';')[0] })).toEqual([200, 200, 200, 200]);
-    expect((await fetch(shared.url)).headers.get('content-security-policy')).toContain(
-      "connect-src 'self' https://hub.example;",
-    );
+    expect((await fetch(shared.url)).headers.get('content-security-policy')).toContain("connect-src 'self';");
   });
 });
 

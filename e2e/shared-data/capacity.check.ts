@@ -6,7 +6,7 @@ import { findGpu, GPUS } from '../../lib/capacity/gpus';
 import { findSizedModel } from '../../lib/capacity/known-models';
 import { FITTED, overheadOf, totalOf } from '../../lib/capacity/overhead';
 import { withDefaults } from '../../lib/capacity/setup';
-import { architectureOf } from '../../lib/case/architecture';
+import { architectureOf } from '../../lib/case/architecture-config';
 import { sharedFile } from '../../lib/testing/conformance';
 
 const data = (name) => JSON.parse(readFileSync(sharedFile('data/capacity', `${name}.json`), 'utf8'));

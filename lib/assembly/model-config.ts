@@ -1,5 +1,5 @@
 // What a model's config.json and preprocessor_config.json say about its prompts.
-import { architectureOf } from '../case/architecture';
+import { architectureOf } from '../case/architecture-config';
 import { isRecord } from '../case/fields';
 import { problemOf } from '../case/input-error';
 import { LIMITS } from '../case/limits';

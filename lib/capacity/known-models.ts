@@ -1,5 +1,6 @@
 // Models that can be sized with no download. The figures are those of their config.json files.
-import { architectureOf, type Architecture, type WeightType } from '../case/architecture';
+import type { Architecture, WeightType } from '../case/architecture';
+import { architectureOf } from '../case/architecture-config';
 import { withoutBom } from '../case/file-text';
 import { checkJsonExtent } from '../case/json-extent';
 import { InputError, type Problem } from '../case/input-error';

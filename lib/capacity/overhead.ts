@@ -10,7 +10,6 @@ export const FITTED = {
   buffersGib: 1.8,
   graphsGib: 1.0,
 };
-export type Coefficients = typeof FITTED;
 
 /** Not fitted: no log of several smaller cards names one whose memory is on record. */
 const SMALL_CARD_BUFFERS_GIB = 0.5;

@@ -1,4 +1,5 @@
 // Finds values in JSON that is known to be valid. It leaps from quote to quote, where a parser reads every character.
+import { closingQuote } from './quotes';
 
 /** A value of an array or an object. Ends are exclusive. */
 export interface Member {
@@ -9,7 +10,7 @@ export interface Member {
   end: number;
 }
 
-const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+const QUOTE = 0x22;
 const SIGNIFICANT = /[^\s,:]/g;
 const STRUCTURE = /["[\]{}]/g;
 const LITERAL_END = /[\s,\]}]|$/g;
@@ -21,14 +22,7 @@ function find(pattern: RegExp, text: string, from: number): number {
 
 export const nextToken = (text: string, from: number): number => find(SIGNIFICANT, text, from);
 
-function endOfString(text: string, start: number): number {
-  for (let quote = text.indexOf('"', start + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
-    let before = quote - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before--;
-    if ((quote - before) % 2 === 1) return quote + 1;
-  }
-  return text.length;
-}
+const endOfString = (text: string, start: number): number => Math.min(closingQuote(text, start) + 1, text.length);
 
 export function endOfValue(text: string, start: number): number {
   if (text.charCodeAt(start) === QUOTE) return endOfString(text, start);

@@ -1,4 +1,5 @@
-import { QWEN3_SIZES, type Architecture } from './architecture';
+import type { Architecture } from './architecture';
+import { QWEN3_SIZES } from './qwen3-sizes';
 import type { Plan } from './plan';
 import { InputError, type Place, type Problem } from './input-error';
 

@@ -88,3 +88,8 @@ test('spans cover the prompt, and layers add up to the input', () => {
     seeded(500),
   );
 });
+
+test('more messages than a call can take as arguments are rendered', () => {
+  const messages = Array.from({ length: 140_000 }, () => user('Hi'));
+  expect(textOf(messages) === HI.repeat(messages.length) + REPLY).toBe(true);
+}, 60_000);

@@ -37,11 +37,10 @@ export class Qwen3ChatMl implements ChatFormat {
   render({ messages, tools, thinking, ending }: Conversation): SourcedText {
     const [first] = messages;
     const system = first && isMessage(first) && first.role === 'system' ? first : undefined;
-    const halves: Halves[] = [];
-    if (system || tools) halves.push(this.systemTurn(system, tools));
     const rest = system ? messages.slice(1) : messages;
     const lastQuery = rest.findLastIndex(isQuery);
-    halves.push(...this.turns(rest, lastQuery < 0 ? Infinity : lastQuery + 1));
+    const turns = this.turns(rest, lastQuery < 0 ? Infinity : lastQuery + 1);
+    const halves = system || tools ? [this.systemTurn(system, tools), ...turns] : turns;
     if (ending === 'continue') return [halves.slice(0, -1), halves.at(-1)?.[0] ?? []];
     return ending === 'reply' ? [halves, this.replyOpening(thinking)] : halves;
   }

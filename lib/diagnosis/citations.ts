@@ -83,7 +83,7 @@ function mentionsInJson(answer: string, from: number, isKnown: (name: string) =>
         isCiting && value.trim() !== '' && (isKnown(value) || !/\s/.test(value.trim()) || NUMBERED.test(value));
       if (isName && !value.startsWith('['))
         mentions.push({ start: start + 1, end: start + length - 1, name: value, isCertain: true });
-      else mentions.push(...inText);
+      else for (const mention of inText) mentions.push(mention);
     },
   });
   return mentions;

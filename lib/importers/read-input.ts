@@ -12,8 +12,6 @@ import { dialectOf, requestCall } from './logs/request';
 import { caseOfCall, credentialsIn } from './logs/to-case';
 import { readJson } from './logs/values';
 
-export { tooLarge };
-
 /** One request, case or trace of a file, and the line on which it starts. */
 export interface Entry {
   text: string;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { NextResponse, type NextRequest } from 'next/server';
 import { SHIPPED } from '../assembly/prompts';
+import { tooLarge } from '../case/file-text';
 import { InputError, problemOf } from '../case/input-error';
 import { isJsonObject } from '../case/json';
 import { DIGEST_HEADER } from '../inference/route-client';
@@ -47,12 +48,11 @@ export const run: Handler = guarded(async (request, config) => {
 });
 
 async function verifiedBody({ body, headers }: NextRequest, maxBytes: number): Promise<string> {
-  const tooLarge = (): InputError => new InputError('too_large', { megabytes: maxBytes / 2 ** 20 });
-  if (Number(headers.get('content-length')) > maxBytes) throw tooLarge();
+  if (Number(headers.get('content-length')) > maxBytes) throw tooLarge({}, maxBytes);
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > maxBytes) throw tooLarge();
+    if ((size += chunk.length) > maxBytes) throw tooLarge({}, maxBytes);
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);

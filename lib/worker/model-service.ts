@@ -1,4 +1,5 @@
 import type { Engine } from '../assembly/engine';
+import { utf8Text } from '../case/file-text';
 import { isModelFile, type ModelFiles } from '../case/model-files';
 import { findModel } from '../case/models';
 import type { KeptModel } from '../storage/model-cache';
@@ -57,7 +58,7 @@ export class ModelService {
       for (const [name, blob] of Object.entries(given)) {
         if (!isModelFile(name)) continue;
         checkSize(name, blob.size);
-        files[name] = await blob.text();
+        files[name] = utf8Text(new Uint8Array(await blob.arrayBuffer()));
       }
       return add(id, 'files', files, engine);
     });

@@ -4,6 +4,7 @@ import { PromptLibrary } from '../assembly/prompts';
 import type { Block } from '../case/block';
 import { isImported, type AssembledCase, type Case, type ImportedCase } from '../case/case';
 import { caseText } from '../case/case-text';
+import { tooLarge } from '../case/file-text';
 import { LIMITS } from '../case/limits';
 import { DEFAULT_MODEL } from '../case/models';
 import type { Plan } from '../case/plan';
@@ -12,7 +13,7 @@ import { shrinkingWindow, stuffedPlan, type WindowStep } from '../comparison/wha
 import { applyChange, type Change } from '../diagnosis/change';
 import { changeDiff } from '../diagnosis/change-diff';
 import { readBlocks } from '../importers/read-blocks';
-import { tooLarge, withCase } from '../importers/read-input';
+import { withCase } from '../importers/read-input';
 import { replanned } from '../importers/replan';
 import { runHelperSteps, type AssistOptions, type HelperFailure } from '../inference/assist';
 import { REPLAY_ENDPOINT } from '../inference/local-endpoints';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { problemFrom } from '../testing/engine';
-import { architectureOf } from './architecture';
+import { architectureOf } from './architecture-config';
 
 const BASE = {
   num_hidden_layers: 6,
