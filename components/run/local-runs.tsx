@@ -9,7 +9,7 @@ import type { Plan } from '@/lib/case/plan';
 import { bytesOf } from '@/lib/case/weights';
 import { BROWSER_ENDPOINT, REPLAY_ENDPOINT } from '@/lib/inference/local-endpoints';
 import { causeText } from '@/lib/wording/sentences';
-import { inspector } from '@/lib/worker/client';
+import { browserModel, inspector } from '@/lib/worker/client';
 import type { RecordingLabel } from '@/lib/worker/replays';
 import { startRun, useRuns } from '../state/run-store';
 import { useBrowserModel } from '../state/server-queries';
@@ -80,7 +80,7 @@ export function BrowserModelNote(): ReactNode {
   const onProgress = (done: number): void => setShare((earlier) => (earlier === undefined ? earlier : done));
   const download = async (): Promise<void> => {
     setShare(0);
-    const { models, browserModel } = inspector();
+    const { models } = inspector();
     // A built-in model's tokenizer is here already, and one in the server's folder is read when it is needed.
     const counting =
       offer.from === 'hub'
@@ -100,7 +100,7 @@ export function BrowserModelNote(): ReactNode {
         <button
           type="button"
           className="rounded underline hover:text-ink"
-          onClick={async () => (await inspector().browserModel()).remove().then(refresh)}
+          onClick={async () => (await browserModel()).remove().then(refresh)}
         >
           {t('local.remove')}
         </button>
@@ -121,7 +121,7 @@ export function BrowserModelNote(): ReactNode {
       ) : (
         <div className="flex items-center gap-2 text-ink">
           <progress aria-label={t('local.downloading')} className="h-2 min-w-0 flex-1 accent-ink" value={share} />
-          <Button small onClick={async () => (await inspector().browserModel()).cancel()}>
+          <Button small onClick={async () => (await browserModel()).cancel()}>
             {t('cancel')}
           </Button>
         </div>

@@ -6,7 +6,7 @@ import type { EndpointStatus, ServedModel } from '@/lib/inference/served-models'
 import { errorOf } from '@/lib/inference/server-error';
 import type { Translate } from '@/lib/wording/catalogue';
 import type { BrowserModel } from '@/lib/worker/browser-model';
-import { inspector } from '@/lib/worker/client';
+import { browserModel, inspector } from '@/lib/worker/client';
 import { useRuns } from './run-store';
 
 const STATUS_INTERVAL_MS = 15_000;
@@ -45,7 +45,7 @@ export function usePromptFiles(): UseQueryResult<PromptFile[]> {
 export function useBrowserModel(isWanted = true): Awaited<ReturnType<BrowserModel['state']>> | undefined {
   return useQuery({
     queryKey: ['browser-model'],
-    queryFn: async () => (await inspector().browserModel()).state(),
+    queryFn: async () => (await browserModel()).state(),
     enabled: isWanted,
     refetchOnWindowFocus: false,
   }).data;

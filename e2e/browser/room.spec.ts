@@ -59,6 +59,12 @@ test('a laptop joins by the printed link, and runs the model that was fetched ah
     await expect(region(page, 'Lesson')).toContainText('A model reads tokens');
     expect([await page.evaluate(() => isSecureContext), page.url().includes('token=')]).toEqual([false, false]);
 
+    // A real download is long enough for the page to collect its garbage.
+    await page.route('**/api/weights?file=*', async (route) => {
+      await page.requestGC();
+      await page.waitForTimeout(200);
+      await route.continue();
+    });
     await page.goto(new URL(link).origin);
     await button(page, 'Run in this browser…').click();
     await page.getByRole('button', { name: /^Download \d+ MB$/ }).click();

@@ -47,9 +47,11 @@ export function composer({
   return (draft) => {
     const slots = { rag_context: evidenceWriter.text(draft.evidence), tool_definitions: draft.toolLines };
     const add = (content: SourcedText[], section: RopedSection): SourcedText[] => {
-      const filled = section
-        .map((part) => (typeof part === 'string' ? slots[part] : part))
-        .filter((part) => part !== undefined);
+      const filled: SourcedText[] = [];
+      for (const part of section) {
+        const text = typeof part === 'string' ? slots[part] : part;
+        if (text) filled.push(text);
+      }
       if (filled.length > 0) content.push(content.length > 0 ? [BLANK_LINE, filled] : filled);
       return content;
     };

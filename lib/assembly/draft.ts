@@ -18,7 +18,17 @@ export interface Draft {
   results?: Chain<Message[]>;
 }
 
-export const EMPTY_DRAFT: Draft = { evidence: NO_EVIDENCE };
+/** With every field, so that all drafts have one shape and are quick to copy. */
+export const EMPTY_DRAFT: Draft = {
+  evidence: NO_EVIDENCE,
+  summaries: undefined,
+  turns: undefined,
+  tools: undefined,
+  toolLines: undefined,
+  guidelines: undefined,
+  firstGuideline: undefined,
+  results: undefined,
+};
 
 const BLANK_LINE = framing('\n\n');
 const NEWLINE = framing('\n');

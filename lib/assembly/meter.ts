@@ -1,8 +1,8 @@
 import { LAYERS, noTokens, type Layer, type LayerTokens } from '../case/plan';
-import { tokenizePrompt } from '../chat/prompt-tokens';
 import { piece, Rope, type Piece, type SourcedText } from '../chat/text';
 import { BoundedCache } from '../tokenizer/bounded-cache';
 import type { Tokenizer } from '../tokenizer/tokenizer';
+import { JoinCounts } from './join-counts';
 
 /** Counts a rendered request by layer. Every meter gives what tokenizing the whole text gives. */
 export interface Meter {
@@ -27,19 +27,18 @@ interface Tally {
 const LAYER_INDEX = Object.fromEntries(LAYERS.map((layer, index) => [layer, index])) as Record<Layer, number>;
 const NO_COUNTS = LAYERS.map(() => 0);
 const PIECE_CACHE_CHARS = 8_000_000;
-const JOIN_CACHE_CHARS = 2_000_000;
 
 /**
  * Counts add up across cuts, so only the few characters around each join need tokenizing again, and a rope that was
  * measured before costs nothing. Trying a block therefore takes the same time however many are already in.
  */
 export class IncrementalMeter implements Meter {
-  private readonly ropes = new WeakMap<Rope, Tally>();
   private readonly pieces = new BoundedCache<Trimmed | null>(PIECE_CACHE_CHARS);
-  private readonly alone = new BoundedCache<number>(JOIN_CACHE_CHARS);
-  private readonly joins = new BoundedCache<number[]>(JOIN_CACHE_CHARS);
+  private readonly joins: JoinCounts;
 
-  constructor(private readonly tokenizer: Tokenizer) {}
+  constructor(private readonly tokenizer: Tokenizer) {
+    this.joins = new JoinCounts(tokenizer);
+  }
 
   measure(text: SourcedText): LayerTokens {
     const tally = this.tally(text);
@@ -63,8 +62,8 @@ export class IncrementalMeter implements Meter {
   }
 
   private addRope(tally: Tally, rope: Rope): void {
-    let known = this.ropes.get(rope);
-    if (!known) this.ropes.set(rope, (known = this.tally(rope.parts)));
+    if (rope.measured?.by !== this) rope.measured = { by: this, count: this.tally(rope.parts) };
+    const known = rope.measured.count as Tally;
     if (known.head) {
       for (const part of known.head) this.extend(tally, part);
       this.cut(tally);
@@ -105,25 +104,7 @@ export class IncrementalMeter implements Meter {
 
   /** Adds the tokens of pieces that lie between two cuts. */
   private count(join: Piece[], counts: number[]): void {
-    const [first] = join;
-    if (!first) return;
-    // Most joins are one short piece, such as a role's line, and need no key built for them.
-    if (join.length === 1) {
-      counts[LAYER_INDEX[first.layer]]! +=
-        this.alone.get(first.text) ?? this.alone.set(first.text, this.tokenizer.count(first.text));
-      return;
-    }
-    let key = '';
-    for (const { layer, text } of join) key += `${LAYER_INDEX[layer]}:${text.length}:${text}`;
-    let known = this.joins.get(key);
-    if (!known) {
-      const { layers } = tokenizePrompt(this.tokenizer, join);
-      known = this.joins.set(
-        key,
-        LAYERS.map((layer) => layers[layer]),
-      );
-    }
-    addInto(counts, known);
+    if (join.length > 0) addInto(counts, this.joins.of(join));
   }
 }
 

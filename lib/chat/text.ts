@@ -15,6 +15,9 @@ export interface Piece extends Source {
 
 /** Text that later candidates build on, so that a meter may remember its count. */
 export class Rope {
+  /** Kept here, since a WeakMap of so many short-lived keys slows every collection. */
+  measured?: { by: object; count: unknown } = undefined;
+
   constructor(readonly parts: SourcedText[]) {}
 }
 

@@ -1,5 +1,5 @@
 /** What an entry costs beyond its key, in characters, so that many short keys are bounded too. */
-const ENTRY_OVERHEAD_CHARS = 32;
+export const ENTRY_OVERHEAD_CHARS = 32;
 /** V8 copies a substring that is shorter than this. */
 const SHORTEST_SLICE_CHARS = 13;
 

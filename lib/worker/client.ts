@@ -1,4 +1,5 @@
 import { wrap, type Remote } from 'comlink';
+import type { BrowserModel } from './browser-model';
 import { RestartingWorker } from './restarting';
 import type { InspectorService } from './service';
 
@@ -16,3 +17,13 @@ export const inspector = (): Remote<InspectorService> => (service ??= wrap<Inspe
 
 /** For whoever holds a service that the old worker handed out. */
 export const onRestart = (listener: () => void): void => started().addEventListener('restart', listener);
+
+let model: Promise<Remote<BrowserModel>> | undefined;
+
+/** Held here, because comlink closes a remote that is collected, even in the middle of a call. */
+export function browserModel(): Promise<Remote<BrowserModel>> {
+  started().addEventListener('restart', forgetModel);
+  return (model ??= inspector().browserModel());
+}
+
+const forgetModel = (): void => (model = undefined);
