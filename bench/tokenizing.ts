@@ -29,6 +29,8 @@ async function servedFiles(): Promise<Record<string, Uint8Array | string>> {
     entryPoints,
     outdir: '/',
     bundle: true,
+    // As in the app, what is imported on demand is fetched on demand.
+    splitting: true,
     minify: true,
     format: 'esm',
     write: false,

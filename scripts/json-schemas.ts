@@ -1,5 +1,5 @@
 // The JSON Schemas of the case and prompt files, made from the zod types that read them.
-import { z } from 'zod';
+import * as z from 'zod';
 import { blockSchema } from '../lib/case/block';
 import { assembledSchema, importedSchema } from '../lib/case/case';
 import { flag, number, text, tokenCount } from '../lib/case/fields';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fleetsFor } from '@/lib/capacity/alternatives';
 import type { Gpu } from '@/lib/capacity/gpus';
 import type { NamedModel } from '@/lib/capacity/known-models';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GPUS } from '@/lib/capacity/gpus';
 import { KNOWN_MODELS, modelOfConfig, type NamedModel } from '@/lib/capacity/known-models';
 import { isVersion, TP_SIZES, withDefaults } from '@/lib/capacity/setup';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseWith, tokenCount } from '@/lib/case/fields';
 import { TextField } from '../ui/fields';
 

@@ -1,5 +1,5 @@
 // A model's files to what counts for it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '../case/fields';
 import { InputError } from '../case/input-error';
 import type { ModelFile, ModelFiles } from '../case/model-files';

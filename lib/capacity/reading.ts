@@ -1,5 +1,5 @@
 // What a running server says of its own cache, and how that replaces the estimate.
-import { z } from 'zod';
+import * as z from 'zod';
 import { WEIGHT_TYPES, type Architecture } from '../case/architecture';
 import { InputError } from '../case/input-error';
 import { blocksFor, layoutOf, sumOf } from './cache-layout';

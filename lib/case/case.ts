@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { blockSchema, turnMessageSchema } from './block';
 import { expectationsSchema } from './expectations';
 import {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fields, flag, listOf, name, oneOf, text } from './fields';
 
 const names = listOf(name);

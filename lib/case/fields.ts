@@ -1,7 +1,7 @@
 // The building blocks of the case and prompt schemas. They read values as people type them, and refuse only what is
 // unclear.
 import { distance } from 'fastest-levenshtein';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readMoment } from './dates';
 import type { Params } from './codes';
 import { InputError, type ErrorCode } from './input-error';

@@ -1,5 +1,5 @@
 // What a log recorded of a call, beyond its request.
-import { z } from 'zod';
+import * as z from 'zod';
 import { digestOf } from './digest';
 import { choice, fields, listOf, name, number, text, tokenCount } from './fields';
 import { withFields } from './json-edit';
@@ -67,8 +67,14 @@ export type Retrieved = z.output<typeof retrievedSchema>;
 /** What came of a request, in a log or in a run. */
 export type Outcome = Pick<Logged, 'reply' | 'usage' | 'error'>;
 
+/** A call's digest is taken when it is read, and checked right after. */
+let latest: { request: string; digest: string } | undefined;
+
 /** Without the model's name, which has to change for the same request to be run on another server. */
-export const requestDigestOf = (request: string): string => digestOf(withFields(request, { model: undefined }));
+export function requestDigestOf(request: string): string {
+  if (latest?.request !== request) latest = { request, digest: digestOf(withFields(request, { model: undefined })) };
+  return latest.digest;
+}
 
 /** Undefined once the request is no longer the one that was logged. */
 export function loggedOutcome({ request, logged }: { request: string; logged?: Logged }): Outcome | undefined {

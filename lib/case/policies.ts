@@ -1,5 +1,5 @@
 // How a prompt is assembled. A prompt file sets these, and a case may override each.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ENCODINGS, OVERFLOW_STEPS, TASKS, type HelperStep } from './codes';
 import { choice, fields, flag, listOf, name, number, oneOf, readNumber, refuse, text, tokenCount } from './fields';
 import { BLOCK_LAYERS, type BlockLayer } from './plan';

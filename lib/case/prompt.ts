@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { choice, fields, flag, isRecord, jsonObject, listOf, mapOf, oneOf, refuse, text, tokenCount } from './fields';
 import { policiesSchema } from './policies';
 

@@ -1,5 +1,5 @@
 // Checks a prompts folder, without any case.
-import { z } from 'zod';
+import * as z from 'zod';
 import { planCase, type Engine } from '../assembly/engine';
 import { compareVersions, referenceOf } from '../assembly/prompts';
 import { ENGINE_NAMES } from '../assembly/variables';

@@ -1,5 +1,5 @@
 // A run as a case file holds it, under `recorded_runs`.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseWith } from '../case/fields';
 import { placing } from '../case/input-error';
 import type { Outcome } from '../case/logged';

@@ -1,5 +1,5 @@
 // How likely a model finds each token of a text, through vLLM's `prompt_logprobs`.
-import { z } from 'zod';
+import * as z from 'zod';
 import { maybe } from './chunk';
 
 /** The route's name for a completion that is not streamed: vLLM streams no `prompt_logprobs`. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isImported, type Case } from '../case/case';
 import { sentModelName } from '../case/edits';
 import type { Problem } from '../case/input-error';

@@ -1,7 +1,7 @@
 // Writes a new version into the prompts folder, when the server was started to allow it.
 import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { compareVersions, PromptLibrary } from '../assembly/prompts';
 import { parseWith } from '../case/fields';
 import { InputError } from '../case/input-error';

@@ -1,5 +1,5 @@
 // A model's tokenizer.json, and what Python transformers makes of it together with tokenizer_config.json.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const addedTokenSchema = z.object({
   content: z.string().min(1),
