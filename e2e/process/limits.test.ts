@@ -136,3 +136,10 @@ test.each([
   const { code, lines } = await capped([...COMMANDS.call(times(800, line)), '--json'], 150);
   expect([code, lines().map(({ count }) => count)]).toEqual([0, Array(800).fill(9)]);
 });
+
+test('a log whose every call is new does not fill the memory', async () => {
+  const call = (n) =>
+    `${JSON.stringify({ model: 'Qwen/Qwen3-8B', messages: [{ role: 'user', content: `Ticket ${n}` }] })}\n`;
+  const { code, lines } = await capped([...COMMANDS.call(times(60_000, call)), '--json'], 48);
+  expect([code, lines().length]).toEqual([0, 60_000]);
+});

@@ -3,6 +3,7 @@ import { tooLarge, tooManyLines } from '../case/file-text';
 import { InputError } from '../case/input-error';
 import { checkJsonExtent } from '../case/json-extent';
 import { LIMITS } from '../case/limits';
+import { ageCaches } from '../tokenizer/bounded-cache';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 import { lineBatches } from './lines';
 import { LogReader } from './logs/registry';
@@ -43,11 +44,15 @@ export function isJsonLines(lines: string[]): boolean {
   return opening.some((_, index) => opensJsonLines(opening.slice(0, index + 1)));
 }
 
+/** The caches have room for the largest case, and a long log would fill them with texts that never come again. */
+const ENTRIES_AN_ERA = 1000;
+
 /** The cases of a file as it streams in. */
 export async function* casesIn(bytes: AsyncIterable<Uint8Array>, tokenizer: Tokenizer): AsyncGenerator<Found> {
   const logs = new LogReader(tokenizer);
-  let isEmpty = true;
+  let [isEmpty, entries] = [true, 0];
   for await (const entry of entriesOf(bytes)) {
+    if (++entries % ENTRIES_AN_ERA === 0) ageCaches();
     const found = foundIn(entry, logs);
     isEmpty &&= found.length === 0;
     yield* found;

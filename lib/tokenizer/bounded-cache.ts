@@ -17,6 +17,11 @@ function glanceAt(key: string): number {
   return glance;
 }
 
+let era = 0;
+
+/** Has every cache start a new generation, so that it keeps only what is used again. */
+export const ageCaches = (): void => void era++;
+
 /**
  * A text-keyed cache in two generations: when the newer is full, the older is dropped. A hit costs one Map lookup,
  * where a true LRU would also reorder a list for every line of a prompt.
@@ -27,6 +32,7 @@ export class BoundedCache<Value> {
   /** The newer's long keys. Of two that look alike, the earlier is found the slow way. */
   private byGlance = new Map<number, { key: string; value: Value }>();
   private newerChars = 0;
+  private era = era;
 
   constructor(private readonly generationChars: number) {}
 
@@ -40,7 +46,8 @@ export class BoundedCache<Value> {
   }
 
   set(text: string, value: Value): Value {
-    if (this.newerChars > this.generationChars) {
+    if (this.newerChars > this.generationChars || this.era !== era) {
+      this.era = era;
       this.older = this.newer;
       this.newer = new Map();
       this.byGlance = new Map();
