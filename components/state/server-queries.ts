@@ -6,7 +6,7 @@ import type { EndpointStatus, ServedModel } from '@/lib/inference/served-models'
 import { errorOf } from '@/lib/inference/server-error';
 import type { Translate } from '@/lib/wording/catalogue';
 import type { BrowserModel } from '@/lib/worker/browser-model';
-import { browserModel, inspector } from '@/lib/worker/client';
+import { browserModel } from '@/lib/worker/client';
 import { useRuns } from './run-store';
 
 const STATUS_INTERVAL_MS = 15_000;
