@@ -6,7 +6,6 @@ import { capacityOf } from '@/lib/capacity/capacity';
 import { GPUS } from '@/lib/capacity/gpus';
 import { isSized, type NamedModel } from '@/lib/capacity/known-models';
 import { requestTokens } from '@/lib/capacity/request-share';
-import { isImported } from '@/lib/case/case';
 import { problemOf, type Problem } from '@/lib/case/input-error';
 import { modelOf } from '@/lib/case/models';
 import { causeText } from '@/lib/wording/sentences';
@@ -14,15 +13,12 @@ import { unsizedText } from '@/lib/wording/capacity-notes';
 import type { Inspection } from '@/lib/worker/inspection';
 import { GpuMemory } from '../capacity/gpu-memory';
 import type { Sizing } from '../capacity/sizing';
-import { CaseMenu } from '../library/case-menu';
 import { useCase } from '../state/case-store';
 import { CUSTOM_GPU, useHardware } from '../state/hardware-store';
 import { resolveSetup } from '../state/use-capacity';
 import { Callout } from '../ui/badge';
 import { Panel } from '../ui/panel';
-import { WindowBar } from '../window-bar/window-bar';
-import { Banners } from '../workbench/banners';
-import { CaseSettings } from '../workbench/case-settings';
+import { CaseHeader } from '../workbench/case-header';
 import { Shell } from '../workbench/shell';
 import { CurvePanel } from './curve-panel';
 import { FleetPanel } from './fleet-panel';
@@ -43,20 +39,10 @@ export function CapacityPage(): ReactNode {
 }
 
 function OpenCase(): ReactNode {
-  const subject = useCase((state) => state.subject)!;
   const inspection = useCase((state) => state.inspection);
   return (
     <main className="flex min-h-0 flex-1 flex-col">
-      <div className="shrink-0 space-y-2 border-b bg-panel px-4 py-2.5">
-        <div className="flex items-center gap-2 *:not-first:shrink-0">
-          <div className="mr-auto flex min-w-0">
-            <CaseMenu subject={subject} />
-          </div>
-          {inspection && <CaseSettings subject={subject} inspection={inspection} />}
-        </div>
-        {inspection && <WindowBar plan={inspection.plan} isImported={isImported(subject)} />}
-      </div>
-      <Banners subject={subject} />
+      <CaseHeader />
       {inspection && <Body inspection={inspection} />}
     </main>
   );

@@ -1,17 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { isImported } from '@/lib/case/case';
 import { CaseTextView } from '../case-text/case-text-view';
 import { FindingsPanel } from '../findings/findings-panel';
-import { CaseMenu } from '../library/case-menu';
 import { RunPanel } from '../run/run-panel';
 import { useCase } from '../state/case-store';
 import { PANEL } from '../ui/panel';
 import { Totals } from '../window-bar/totals';
-import { WindowBar } from '../window-bar/window-bar';
-import { Banners } from './banners';
-import { CaseSettings } from './case-settings';
+import { CaseHeader } from './case-header';
 import { MainTabs } from './main-tabs';
 import { Shell } from './shell';
 import { SidePanel } from './side-panel';
@@ -30,17 +26,7 @@ export function OpenCase(): ReactNode {
   const hasProblem = useCase((state) => state.problem !== undefined);
   return (
     <main className="flex min-h-0 flex-1 flex-col">
-      <div className="shrink-0 space-y-2 border-b bg-panel px-4 pt-2.5 pb-2">
-        <div className="flex items-center gap-2 *:not-first:shrink-0 max-lg:flex-wrap">
-          <div className="mr-auto flex min-w-0">
-            <CaseMenu subject={subject} />
-          </div>
-          {inspection && <CaseSettings subject={subject} inspection={inspection} />}
-        </div>
-        {inspection && <WindowBar plan={inspection.plan} isImported={isImported(subject)} />}
-        {inspection && <Totals plan={inspection.plan} />}
-      </div>
-      <Banners subject={subject} />
+      <CaseHeader>{inspection && <Totals plan={inspection.plan} />}</CaseHeader>
       {/* A saved case that no longer plans can still be mended. */}
       {!inspection && hasProblem && (
         <div className={`${PANEL} m-4 flex-1`}>
