@@ -1,7 +1,8 @@
 import { BLOCK_LAYERS, CAP_OF_LAYER, isSent, type BlockLayer, type Plan } from '../case/plan';
 import { shareOf, type Policies } from '../case/policies';
 import type { Candidate } from './candidate';
-import { pack, type Limits, type Packed, type Packer } from './pack';
+import { pack, type Limits, type Packed } from './pack';
+import type { Packer } from './packer';
 
 /**
  * Packs under the prompt's allocation. A dynamic one first packs each layer within its minimum, to learn how much of

@@ -1,6 +1,6 @@
 // Turns drafts into conversations. Text that no block changes is built once, so that it is also counted once.
 import type { Policies } from '../case/policies';
-import { messagesOf, type Conversation, type Message } from '../chat/conversation';
+import { messagesOf, type Chain, type Conversation, type Exchanges, type Message } from '../chat/conversation';
 import { framing, Rope, type SourcedText } from '../chat/text';
 import type { Draft } from './draft';
 import type { EvidenceWriter } from './evidence-writer';
@@ -23,6 +23,9 @@ const GUIDELINES_CALL = { id: 'call_guidelines', name: 'get_guidelines', argumen
 const SYSTEM = { layer: 'system' } as const;
 const CONTEXT = { layer: 'system', block: fixedId('context_template') } as const;
 const QUESTION = { layer: 'question', block: fixedId('question') } as const;
+
+export const historyOf = (chain: Chain<Message[]>): Exchanges => ({ chain, growsAt: 'start' });
+export const resultsOf = (chain: Chain<Message[]>): Exchanges => ({ chain, growsAt: 'end' });
 
 export function composer({
   layout,
@@ -63,14 +66,14 @@ export function composer({
     const messages: Conversation['messages'] = [{ role: 'system', content: opening, source: SYSTEM }];
     const [before, after] = [beforeHistory.reduce(add, []), afterHistory.reduce(add, [])];
     if (before.length > 0) messages.push({ role: 'user', content: before, source: CONTEXT });
-    if (draft.turns) messages.push({ chain: draft.turns, growsAt: 'start' });
+    if (draft.turns) messages.push(historyOf(draft.turns));
     if (after.length > 0) messages.push({ role: 'system', content: after, source: CONTEXT });
     messages.push({ role: 'user', content: user.reduce(add, []), source: QUESTION });
     if (draft.guidelines && guidelinesIn === 'tool')
       messages.push(
         ...simulatedCall(GUIDELINES_CALL, draft.guidelines, { layer: 'guidelines', block: draft.firstGuideline }),
       );
-    const results: Conversation['messages'] = draft.results ? [{ chain: draft.results, growsAt: 'end' }] : [];
+    const results: Conversation['messages'] = draft.results ? [resultsOf(draft.results)] : [];
     return {
       messages: messages.concat(steps[0]?.role === 'tool' ? messagesOf(results) : results, steps),
       tools: layout.inlineTools ? undefined : draft.tools,

@@ -1,5 +1,5 @@
 // The request as it stands while blocks are tried. Adding a block makes a new draft that shares all of the old one.
-import { LAYER_OF_KIND, textOf, type KnownBlock } from '../case/block';
+import { LAYER_OF_KIND, textOf, type DocumentBlock, type KnownBlock } from '../case/block';
 import type { Chain, Message } from '../chat/conversation';
 import { appended, framing, piece, type Piece, type Rope } from '../chat/text';
 import { NO_EVIDENCE, type Evidence, type EvidenceWriter } from './evidence-writer';
@@ -44,6 +44,11 @@ export class Drafter {
 
   cleanerFor(id: string): (text: string) => string {
     return (text) => this.neutraliser.clean(text, (marker) => this.markers.set(id, marker));
+  }
+
+  /** The evidence that a document would be added to. */
+  sectionFor(block: DocumentBlock, { evidence }: Draft): Rope | undefined {
+    return evidence.sections[this.evidenceWriter.sectionOf(block)];
   }
 
   add(draft: Draft, block: KnownBlock): Draft {

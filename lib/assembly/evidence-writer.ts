@@ -77,9 +77,13 @@ export class EvidenceWriter {
     this.headings.push('### Other sources\n');
   }
 
+  sectionOf(block: DocumentBlock): number {
+    return this.headings.length > 0 ? (this.sectionOfTrust.get(trustOf(block)) ?? this.headings.length - 1) : 0;
+  }
+
   add({ count, sections }: Evidence, block: DocumentBlock, onMarker: (marker: string) => void): Evidence {
     const source = { layer: 'evidence', block: block.id } as const;
-    const index = this.headings.length > 0 ? (this.sectionOfTrust.get(trustOf(block)) ?? this.headings.length - 1) : 0;
+    const index = this.sectionOf(block);
     // In JSON a heading would break the list; the documents are only grouped.
     const heading = sections[index] || this.isJson ? undefined : this.headings[index];
     const texts = this.format(block, count + 1, onMarker);

@@ -1,5 +1,5 @@
 // The budget rules: each block is tried against the whole request as it would then stand.
-import { isKind, isKnown, LAYER_OF_KIND, type KnownBlock } from '../case/block';
+import { isKind, isKnown, LAYER_OF_KIND } from '../case/block';
 import {
   CAP_OF_LAYER,
   CAPS,
@@ -19,11 +19,7 @@ import { excluded, kept, type Candidate } from './candidate';
 import { EMPTY_DRAFT, type Draft } from './draft';
 import { KeptTexts } from './evidence-rules';
 import { groupKey } from './order';
-
-export interface Packer {
-  add(draft: Draft, block: KnownBlock): Draft;
-  measure(draft: Draft): LayerTokens;
-}
+import type { Packer } from './packer';
 
 export interface Limits {
   /** The most input that fits. */
@@ -136,8 +132,7 @@ export function pack(candidates: Candidate[], limits: Limits, packer: Packer): P
       return { id, ...verdict, tokens: null, order, required, checks: [] };
     }
     const layer = LAYER_OF_KIND[block.kind];
-    const next = packer.add(draft, block);
-    const after = packer.measure(next);
+    const { draft: next, layers: after } = packer.try(draft, block);
     const tokens = after[layer] - layers[layer];
     const decide = ({ outcome, reason, params }: Verdict, checks: Check[]): Decision => ({
       id,

@@ -23,7 +23,8 @@ import { cautions, excesses, shortfalls } from './notices';
 import { omissions } from './omissions';
 import { relieveOverflow } from './overflow';
 import { turnsIn } from './overflow-history';
-import type { Packed, Packer } from './pack';
+import type { Packed } from './pack';
+import { Packer } from './packer';
 import { requestBody } from './request-body';
 import { settingsOf } from './settings';
 import { encodeResults } from './tool-results';
@@ -67,10 +68,7 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
     steps,
     thinking: settings.thinking,
   });
-  const packer: Packer = {
-    add: (draft, block) => drafter.add(draft, block),
-    measure: (draft) => meter.measure(format.render(compose(draft))),
-  };
+  const packer = new Packer({ drafter, compose, format, meter });
   const limits = {
     room: policies.stuff ? Infinity : settings.room,
     caps: settings.caps,

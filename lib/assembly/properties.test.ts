@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { textOf } from '../case/block';
 import { parseCase } from '../case/case';
 import { digestOf } from '../case/digest';
@@ -8,6 +8,7 @@ import { tokenizePrompt } from '../chat/prompt-tokens';
 import { awkwardCase, seeded } from '../testing/arbitraries';
 import { engine, planText, tokenizer, withAnswers } from '../testing/engine';
 import { planCase } from './engine';
+import { Packer } from './packer';
 
 /** The first choice on offer, or a short text that holds a marker. */
 function anyAnswer(_step, { response_format }) {
@@ -38,7 +39,13 @@ test('the generated cases reach every status, and every policy', () => {
 
 test('the fast planner equals recounting the whole request for every candidate', () => {
   const recounting = { ...engine, meter: { measure: (text) => tokenizePrompt(tokenizer, text).layers } };
-  holds((fields) => expect(planned(fields).plan).toEqual(planned(fields, recounting).plan), 1500);
+  holds((fields) => {
+    const fast = planned(fields).plan;
+    const renderingAll = vi.spyOn(Packer.prototype, 'listFor').mockReturnValue(undefined);
+    const slow = planned(fields, recounting).plan;
+    renderingAll.mockRestore();
+    expect(fast).toEqual(slow);
+  }, 1500);
 });
 
 test('spans cover the prompt, and layers add up to the input', () => {

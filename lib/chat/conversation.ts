@@ -1,6 +1,6 @@
 import type { JsonObject } from '../case/json';
 import type { Medium } from './content';
-import type { Piece, Source, SourcedText } from './text';
+import type { Piece, Rope, Source, SourcedText } from './text';
 
 /** A list that grows without copying, so that a renderer can remember what it made of the rest. */
 export interface Chain<Item> {
@@ -68,6 +68,11 @@ export interface Conversation {
 /** A chat template. */
 export interface ChatFormat {
   render(conversation: Conversation): SourcedText;
+  /** The very ropes that `render` prints for its lists. Only a format that prints every text unchanged has them. */
+  readonly lists?: {
+    tools(tools: Chain<Piece>): Rope;
+    exchanges(exchanges: Exchanges): Rope;
+  };
   /** Only a model's own template has these. */
   readonly takesMedia?: boolean;
   mentions?(pattern: RegExp): boolean;

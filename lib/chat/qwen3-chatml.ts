@@ -32,6 +32,14 @@ type Halves = [body: SourcedText, tail: SourcedText];
 export class Qwen3ChatMl implements ChatFormat {
   private readonly rendered = new WeakMap<Chain<unknown>, Rope>();
 
+  readonly lists = {
+    tools: (tools: Chain<Piece>): Rope => this.remember(tools, (tool, earlier) => [earlier, framing('\n'), tool]),
+    exchanges: ({ chain, growsAt }: Exchanges): Rope =>
+      this.remember(chain, (exchange, rest) =>
+        growsAt === 'start' ? [this.turns(exchange, Infinity), rest] : [rest, this.turns(exchange, Infinity)],
+      ),
+  };
+
   constructor(private readonly variant: TemplateVariant) {}
 
   render({ messages, tools, thinking, ending }: Conversation): SourcedText {
@@ -53,7 +61,7 @@ export class Qwen3ChatMl implements ChatFormat {
   private systemTurn(system: Message | undefined, tools: Chain<Piece> | undefined): Halves {
     const body = [framing('<|im_start|>system\n'), system?.content ?? []];
     if (!tools) return [body, framing(END)];
-    const list = this.remember(tools, (tool, earlier) => [earlier, framing('\n'), tool]);
+    const list = this.lists.tools(tools);
     return [body, [framing(system ? '\n\n' : ''), TOOLS_OPENING, list, TOOLS_CLOSING, framing(END)]];
   }
 
@@ -61,7 +69,7 @@ export class Qwen3ChatMl implements ChatFormat {
   private turns(messages: Conversation['messages'], reasoningFrom: number): Halves[] {
     const isResult = (entry?: Message | Exchanges): boolean => !!entry && isMessage(entry) && entry.role === 'tool';
     const turns = messages.map((message, index): Halves | undefined => {
-      if (!isMessage(message)) return [this.exchanges(message), []];
+      if (!isMessage(message)) return [this.lists.exchanges(message), []];
       const { role, content, source } = message;
       if (!ROLES.has(role)) return undefined;
       const frame = (text: string): Piece => framing(text, source.block);
@@ -75,12 +83,6 @@ export class Qwen3ChatMl implements ChatFormat {
       return [[frame(`${opening}<tool_response>\n`), content], frame(`\n</tool_response>${closing}`)];
     });
     return turns.filter((turn) => turn !== undefined);
-  }
-
-  private exchanges({ chain, growsAt }: Exchanges): Rope {
-    return this.remember(chain, (exchange, rest) =>
-      growsAt === 'start' ? [this.turns(exchange, Infinity), rest] : [rest, this.turns(exchange, Infinity)],
-    );
   }
 
   private assistantTurn(message: Message, isCurrent: boolean, isLast: boolean): Halves {

@@ -56,3 +56,15 @@ export function plainText(text: SourcedText): string {
 export function appended(list: Rope | undefined, separator: Piece, item: SourcedText): Rope {
   return new Rope(list ? [list, separator, item] : [item]);
 }
+
+/** The text before a rope and after it. Null unless the rope stands in it exactly once, and in no other rope. */
+export function around(rope: Rope, text: SourcedText): [before: Rope, after: Rope] | null {
+  const sides = [new Rope([])];
+  const walk = (part: SourcedText): void => {
+    if (Array.isArray(part)) part.forEach(walk);
+    else if (part === rope) sides.push(new Rope([]));
+    else sides.at(-1)!.parts.push(part);
+  };
+  walk(text);
+  return sides.length === 2 ? (sides as [Rope, Rope]) : null;
+}
