@@ -3,13 +3,13 @@ import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import type { Denial } from '@/lib/assembly/access';
 import { isImported } from '@/lib/case/case';
-import { useCase } from '../state/case-store';
+import { useSubject } from '../state/case-store';
 import { Popover } from '../ui/overlays';
 import { AskerForm } from './asker-form';
 
 /** The only place where denied blocks are named. They are drawn only once asked for, as a screen may be shared. */
 export function AskerFooter({ denied }: { denied: Denial[] }): ReactNode {
-  const subject = useCase((state) => state.subject)!;
+  const subject = useSubject();
   const t = useTranslations();
   const [isShown, setShown] = useState(false);
   if (isImported(subject)) return null;

@@ -1,11 +1,12 @@
 import { clsx } from 'clsx';
 import { ChevronRight, Pin } from 'lucide-react';
-import { memo, useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { CAPPED_LAYERS, CAPS, isByDesign, isSent, LAYERS, tokensUnder, type Layer, type Plan } from '@/lib/case/plan';
 import { reasonText, type NameOf } from '@/lib/wording/sentences';
 import type { BlockView } from '@/lib/worker/block-views';
 import type { Inspection } from '@/lib/worker/inspection';
+import { useInspection } from '../state/case-store';
 import { useBlocks, useReveal } from '../state/derived';
 import { select, useView, type Selection } from '../state/view-store';
 import { Swatch, UsageBar } from '../ui/layer';
@@ -45,7 +46,8 @@ function itemsOf({ blocks, plan }: Inspection, isUnfolded: boolean, selected?: s
 const isChosen = (item: Item, { block, layer }: Selection = {}): boolean =>
   block === undefined ? item.isHeading && layer !== undefined && item.layer === layer : item.block?.id === block;
 
-export const BlockList = memo(function BlockList({ inspection }: { inspection: Inspection }): ReactNode {
+export function BlockList(): ReactNode {
+  const inspection = useInspection();
   const selection = useView((state) => state.selection);
   const { nameOf } = useBlocks(inspection.blocks);
   const t = useTranslations('blocks');
@@ -94,7 +96,7 @@ export const BlockList = memo(function BlockList({ inspection }: { inspection: I
       <AskerFooter denied={inspection.denied} />
     </>
   );
-});
+}
 
 function Heading({ layer, plan }: { layer?: Layer; plan: Plan }): ReactNode {
   const t = useTranslations();

@@ -7,7 +7,7 @@ import { inspector } from '@/lib/worker/client';
 import type { Heading } from '@/lib/worker/golden-service';
 import type { SideBySide } from '@/lib/worker/version-service';
 import { CaseMenu } from '../library/case-menu';
-import { useCase } from '../state/case-store';
+import { useCase, useSubject } from '../state/case-store';
 import { openCase, titleOf } from '../state/library';
 import { useRuns } from '../state/run-store';
 import { usePromptFiles } from '../state/server-queries';
@@ -26,7 +26,7 @@ import { SideProblem } from './side-problem';
 import { useLatest } from './use-latest';
 
 export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
-  const subject = useCase((state) => state.subject)!;
+  const subject = useSubject();
   const inspection = useCase((state) => state.inspection);
   const isCaseSound = useCase((state) => !state.problem);
   const [other, setOther] = useState<SavedCase>();

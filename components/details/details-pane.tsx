@@ -1,10 +1,9 @@
 import { X } from 'lucide-react';
-import { memo, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { isKind, type Block } from '@/lib/case/block';
 import { checkText, reasonText, type NameOf } from '@/lib/wording/sentences';
-import type { Inspection } from '@/lib/worker/inspection';
-import { useCase } from '../state/case-store';
+import { useCase, useInspection } from '../state/case-store';
 import { useBlocks } from '../state/derived';
 import { setPolicy } from '../state/policy-edits';
 import { select, useView } from '../state/view-store';
@@ -22,7 +21,8 @@ import { SplitEditor } from './split-editor';
 type Face = 'text' | 'split' | 'fields' | 'changes' | 'encodings';
 
 /** The selected block: why it is in or out, what it costs, and its text and fields to edit. */
-export const DetailsPane = memo(function DetailsPane({ inspection }: { inspection: Inspection }): ReactNode {
+export function DetailsPane(): ReactNode {
+  const inspection = useInspection();
   const t = useTranslations();
   const id = useView((state) => state.selection?.block);
   const [wanted, setFace] = useState<Face>('text');
@@ -115,7 +115,7 @@ export const DetailsPane = memo(function DetailsPane({ inspection }: { inspectio
       </div>
     </section>
   );
-});
+}
 
 function Provenance({ block, nameOf }: { block: Block; nameOf: NameOf }): ReactNode {
   const t = useTranslations('details');

@@ -5,7 +5,7 @@ import { LAYERS, type Layer } from '@/lib/case/plan';
 import { withValue } from '@/lib/case/paths';
 import { cutsOf, type Segment } from '@/lib/chat/segments';
 import type { BlockView } from '@/lib/worker/block-views';
-import { edit, useCase } from '../state/case-store';
+import { edit, useInspected } from '../state/case-store';
 import { select } from '../state/view-store';
 import { Button } from '../ui/button';
 import { Select } from '../ui/select';
@@ -18,7 +18,7 @@ const STRETCHES = /\S(?:[^\n.?!。]|[.?!](?!\s))*[.?!。]?\s*/g;
 /** Corrects how an imported message is cut into blocks. It labels the text, and changes no token. */
 export function SplitEditor({ view, views }: { view: BlockView; views: BlockView[] }): ReactNode {
   const t = useTranslations();
-  const subject = useCase((state) => state.inspected ?? state.subject)!;
+  const subject = useInspected();
   const { message, start } = view.part!;
   const text = readField(subject, view.fields[0]!, undefined);
   const segments = views

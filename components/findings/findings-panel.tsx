@@ -1,7 +1,6 @@
-import { memo, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import type { Case } from '@/lib/case/case';
-import type { Inspection } from '@/lib/worker/inspection';
+import { useInspected, useInspection } from '../state/case-store';
 import { useBlocks } from '../state/derived';
 import { Panel } from '../ui/panel';
 import { FactForm } from './fact-form';
@@ -10,13 +9,9 @@ import { FixDialog, type Previewed } from './fix-dialog';
 
 const MAX_SHOWN = 50;
 
-export const FindingsPanel = memo(function FindingsPanel({
-  inspection: { findings, blocks },
-  subject,
-}: {
-  inspection: Inspection;
-  subject: Case;
-}): ReactNode {
+export function FindingsPanel(): ReactNode {
+  const { findings, blocks } = useInspection();
+  const subject = useInspected();
   const t = useTranslations();
   const format = useFormatter();
   const [previewed, setPreviewed] = useState<Previewed>();
@@ -56,4 +51,4 @@ export const FindingsPanel = memo(function FindingsPanel({
       {previewed && <FixDialog {...previewed} nameOf={named.nameOf} onClose={() => setPreviewed(undefined)} />}
     </Panel>
   );
-});
+}

@@ -1,11 +1,11 @@
 import dynamic from 'next/dynamic';
-import { memo, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
-import { isImported, type Case } from '@/lib/case/case';
+import { isImported } from '@/lib/case/case';
 import { findModel } from '@/lib/case/models';
 import { BROWSER_ENDPOINT, isLocalEndpoint, REPLAY_ENDPOINT } from '@/lib/inference/local-endpoints';
 import { causeText } from '@/lib/wording/sentences';
-import type { Inspection } from '@/lib/worker/inspection';
+import { useInspected, useInspection } from '../state/case-store';
 import { useRuns } from '../state/run-store';
 import { useEndpoints } from '../state/server-queries';
 import { Callout } from '../ui/badge';
@@ -19,13 +19,9 @@ import { HowToStart, ServerDisagreement } from './server-notes';
 
 const AttributionDialog = dynamic(() => import('./attribution-dialog'), { ssr: false });
 
-export const RunPanel = memo(function RunPanel({
-  inspection,
-  subject,
-}: {
-  inspection: Inspection;
-  subject: Case;
-}): ReactNode {
+export function RunPanel(): ReactNode {
+  const inspection = useInspection();
+  const subject = useInspected();
   const t = useTranslations();
   const format = useFormatter();
   const { runs, shownId, liveId } = useRuns();
@@ -97,4 +93,4 @@ export const RunPanel = memo(function RunPanel({
       )}
     </Panel>
   );
-});
+}

@@ -30,6 +30,13 @@ const GESTURE_MS = 1000;
 
 export const useCase = create<CaseState>(() => ({ past: [], future: [], epoch: 0 }));
 
+// For panels that are shown only while there is a plan. Each takes its own, so that a keystroke leaves the frame alone.
+export const useInspection = (): Inspection => useCase((state) => state.inspection)!;
+export const useSubject = (): Case => useCase((state) => state.subject)!;
+/** The version of the case that the plan on the screen is about. */
+export const useInspected = (): Case => useCase((state) => state.inspected ?? state.subject)!;
+export const useIsImported = (): boolean => useCase(({ subject }) => !!subject && isImported(subject));
+
 let gesture: { field?: string; atMs: number } = { atMs: 0 };
 let inspecting: Promise<void> | undefined;
 

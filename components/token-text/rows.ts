@@ -19,7 +19,8 @@ const ID_PADDING_PX = 10.5;
 const graphemes = new Intl.Segmenter();
 
 const isHangul = (code: number): boolean => code >= 0xac00 && code <= 0xd7a3;
-const isPlain = (code: number): boolean => code < 0x300 || isHangul(code) || (code >= 0x4e00 && code <= 0x9fff);
+const isPlain = (code: number): boolean =>
+  code < 0x300 || isHangul(code) || (code >= 0x4e00 && code <= 0x9fff) || (code >= 0x2010 && code <= 0x2027);
 
 function advanceOf(code: number): number {
   if (code >= 0x20 && code < 0x7f) return MONO_PX;
@@ -52,32 +53,35 @@ export function breakIntoRows(
   widthPx: number,
   mode: TokenMode,
 ): TokenRange[] {
-  const { text, ids } = tokens;
   const rows: TokenRange[] = [];
-  let rowStart = start;
-  let used = 0;
-  for (let token = start; token < end; token++) {
-    const to = offsetOf(tokens, token + 1);
-    let width = 0;
-    if (mode === 'ids') width = String(ids[token]).length * MONO_PX + ID_PADDING_PX;
-    else for (let offset = offsetOf(tokens, token); offset < to; offset++) width += advanceOf(text.charCodeAt(offset));
-    if (used + width > widthPx && token > rowStart) {
-      let cut = token;
-      while (mode === 'text' && cut > rowStart && continuesCharacter(tokens, cut)) cut--;
-      // One character as wide as a row is broken after all.
-      if (cut === rowStart) cut = token;
-      rows.push({ start: rowStart, end: cut });
-      [rowStart, used, token] = [cut, 0, cut - 1];
-      continue;
-    }
-    used += width;
-    if (text.charCodeAt(to - 1) === 0x0a && !tokens.midCharacter[token + 1]) {
-      rows.push({ start: rowStart, end: token + 1 });
-      [rowStart, used] = [token + 1, 0];
-    }
+  for (let from = start; from < end;) {
+    const to = endOfRow(tokens, from, end, widthPx, mode === 'ids');
+    rows.push({ start: from, end: to });
+    from = to;
   }
-  if (rowStart < end) rows.push({ start: rowStart, end });
   return rows;
+}
+
+function endOfRow(tokens: SpelledTokens, start: number, end: number, widthPx: number, showsIds: boolean): number {
+  const { text, ids, starts, midCharacter } = tokens;
+  let used = 0;
+  let offset = starts[start]!;
+  for (let token = start; token < end; token++) {
+    const isLast = token + 1 === starts.length;
+    const to = isLast ? text.length : starts[token + 1]!;
+    if (showsIds) used += String(ids[token]).length * MONO_PX + ID_PADDING_PX;
+    else for (; offset < to; offset++) used += advanceOf(text.charCodeAt(offset));
+    if (used > widthPx && token > start) return showsIds ? token : startOfCharacter(tokens, token, start);
+    if (to > 0 && text.charCodeAt(to - 1) === 0x0a && (isLast || !midCharacter[token + 1])) return token + 1;
+  }
+  return end;
+}
+
+/** One character as wide as a row is broken after all. */
+function startOfCharacter(tokens: SpelledTokens, token: number, rowStart: number): number {
+  let cut = token;
+  while (cut > rowStart && continuesCharacter(tokens, cut)) cut--;
+  return cut > rowStart ? cut : token;
 }
 
 /** A row's tokens, grouped so that no character is torn. */

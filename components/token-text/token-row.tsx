@@ -40,6 +40,11 @@ interface Cell {
   isFound?: boolean;
 }
 
+function looksAlike(a: Cell, b: Cell): boolean {
+  for (const key in a) if (a[key as keyof Cell] !== b[key as keyof Cell]) return false;
+  return true;
+}
+
 /** An edit moves every token after it and changes few, so a row is drawn again only when it would look otherwise. */
 const Cells = memo(
   function Cells({ cells, mode }: { cells: Cell[]; mode: TokenMode }): ReactNode {
@@ -59,7 +64,10 @@ const Cells = memo(
       </span>
     ));
   },
-  (before, after) => JSON.stringify(before) === JSON.stringify(after),
+  (before, after) =>
+    before.mode === after.mode &&
+    before.cells.length === after.cells.length &&
+    before.cells.every((cell, index) => looksAlike(cell, after.cells[index]!)),
 );
 
 export const TokenRow = memo(function TokenRow({

@@ -48,14 +48,11 @@ export function spanAt(spans: Span[], token: number): Span | undefined {
 }
 
 export function tokenRows(prompt: PromptTokens, widthPx: number, mode: TokenMode): PromptRow[] {
-  return sectionsOf(prompt).flatMap((section) =>
-    breakIntoRows(prompt, section, widthPx, mode).map(({ start, end }): PromptRow => ({
-      kind: 'tokens',
-      section,
-      start,
-      end,
-    })),
-  );
+  const rows: PromptRow[] = [];
+  for (const section of sectionsOf(prompt))
+    for (const { start, end } of breakIntoRows(prompt, section, widthPx, mode))
+      rows.push({ kind: 'tokens', section, start, end });
+  return rows;
 }
 
 /** Puts excluded blocks between the sections where they would have been. Those in `pinned` are never folded away. */

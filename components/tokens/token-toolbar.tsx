@@ -4,6 +4,7 @@ import { useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 're
 import { useTranslations } from 'use-intl';
 import { create } from 'zustand';
 import { tokenAtOrAfter, type PromptTokens } from '@/lib/chat/prompt-tokens';
+import { useInspection } from '../state/case-store';
 import type { TokenMode, TokenRange } from '../token-text/rows';
 import { Toggle } from '../ui/toggle';
 
@@ -19,9 +20,9 @@ function matchesOf({ text }: PromptTokens, query: string): [start: number, end: 
   ]);
 }
 
-export function TokenToolbar({ prompt }: { prompt: PromptTokens }): ReactNode {
+function Finder(): ReactNode {
   const t = useTranslations('tokens');
-  const mode = useTokenOptions((state) => state.mode);
+  const { prompt } = useInspection();
   const [search, setSearch] = useState({ query: '', step: 0 });
   const matches = useMemo(() => matchesOf(prompt, search.query), [prompt, search.query]);
   const index = ((search.step % matches.length) + matches.length) % matches.length;
@@ -39,30 +40,38 @@ export function TokenToolbar({ prompt }: { prompt: PromptTokens }): ReactNode {
     return () => useTokenOptions.setState({ found: undefined });
   }, [search]);
 
+  // It grows over the tabs while in use, so that the row does not wrap.
+  return (
+    <span className="relative h-7 w-20">
+      <label className="absolute right-0 flex h-7 w-20 items-center gap-1.5 rounded-md border border-strong-line bg-panel px-2 text-xs text-muted outline-focus focus-within:w-56 focus-within:outline-2">
+        <Search className="size-3 shrink-0" />
+        <input
+          aria-label={t('findLabel')}
+          placeholder={t('find')}
+          className="w-0 flex-1 text-ink outline-none placeholder:text-muted"
+          value={search.query}
+          onChange={(event) => setSearch({ query: event.target.value, step: 0 })}
+          onKeyDown={({ key, shiftKey, nativeEvent }) => {
+            if (key === 'Enter' && !nativeEvent.isComposing)
+              setSearch({ ...search, step: search.step + (shiftKey ? -1 : 1) });
+          }}
+        />
+        {search.query && (
+          <span role="status" className="shrink-0">
+            {t('matches', { count: matches.length, index: index + 1 })}
+          </span>
+        )}
+      </label>
+    </span>
+  );
+}
+
+export function TokenToolbar(): ReactNode {
+  const t = useTranslations('tokens');
+  const mode = useTokenOptions((state) => state.mode);
   return (
     <>
-      {/* It grows over the tabs while in use, so that the row does not wrap. */}
-      <span className="relative h-7 w-20">
-        <label className="absolute right-0 flex h-7 w-20 items-center gap-1.5 rounded-md border border-strong-line bg-panel px-2 text-xs text-muted outline-focus focus-within:w-56 focus-within:outline-2">
-          <Search className="size-3 shrink-0" />
-          <input
-            aria-label={t('findLabel')}
-            placeholder={t('find')}
-            className="w-0 flex-1 text-ink outline-none placeholder:text-muted"
-            value={search.query}
-            onChange={(event) => setSearch({ query: event.target.value, step: 0 })}
-            onKeyDown={({ key, shiftKey, nativeEvent }) => {
-              if (key === 'Enter' && !nativeEvent.isComposing)
-                setSearch({ ...search, step: search.step + (shiftKey ? -1 : 1) });
-            }}
-          />
-          {search.query && (
-            <span role="status" className="shrink-0">
-              {t('matches', { count: matches.length, index: index + 1 })}
-            </span>
-          )}
-        </label>
-      </span>
+      <Finder />
       <Toggle
         label={t('show')}
         value={mode}

@@ -71,7 +71,7 @@ export const TokenView = memo(function TokenView({
     getScrollElement: () => scroller.current,
     estimateSize: (index) => heightOf(rows[index]!),
     // A new function makes the virtualizer take the heights again.
-    getItemKey: useCallback((index: number) => `${rows[index]?.kind[0]}${index}`, [rows]),
+    getItemKey: useCallback((index: number) => (index < rows.length ? index : -1), [rows]),
     overscan: 6,
     paddingStart: 10,
     paddingEnd: 10,

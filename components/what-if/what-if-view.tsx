@@ -6,7 +6,7 @@ import type { Case } from '@/lib/case/case';
 import { windowStepText } from '@/lib/wording/sentences';
 import { inspector } from '@/lib/worker/client';
 import type { Inspection } from '@/lib/worker/inspection';
-import { edit, useCase } from '../state/case-store';
+import { edit, useInspected } from '../state/case-store';
 import { useBlocks } from '../state/derived';
 import { Baseline } from './baseline';
 
@@ -24,7 +24,7 @@ export function WhatIfView({ inspection }: { inspection: Inspection }): ReactNod
   const t = useTranslations();
   const format = useFormatter();
   const { nameOf } = useBlocks(inspection.blocks);
-  const subject = useCase((state) => state.inspected ?? state.subject)!;
+  const subject = useInspected();
   const { data, isFetching } = useQuery({
     queryKey: ['what-if', versionOf(subject)],
     queryFn: async () => (await inspector().whatIf(subject)).value ?? null,

@@ -1,16 +1,18 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { longestOutput, type Plan } from '@/lib/case/plan';
+import { longestOutput } from '@/lib/case/plan';
 import { atOnceText } from '@/lib/wording/capacity-rows';
 import { sumTerms } from '@/lib/wording/sentences';
+import { useInspection } from '../state/case-store';
 import { useCapacity } from '../state/use-capacity';
 import { showTab } from '../state/view-store';
 import { Badge } from '../ui/badge';
 
 const b = (chunks: ReactNode): ReactNode => <b className="font-semibold text-ink">{chunks}</b>;
 
-export function Totals({ plan }: { plan: Plan }): ReactNode {
+export function Totals(): ReactNode {
+  const { plan } = useInspection();
   const t = useTranslations();
   const { capacity, model, setup } = useCapacity(plan);
   const { count_method: method, status } = plan;

@@ -4,7 +4,7 @@ import { isImported } from '@/lib/case/case';
 import { policiesOf } from '@/lib/case/policies';
 import { problemText } from '@/lib/wording/sentences';
 import { useAdding } from '../state/adding';
-import { undo, useCase } from '../state/case-store';
+import { undo, useCase, useSubject } from '../state/case-store';
 import { setPolicy } from '../state/policy-edits';
 import { Banner } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -13,7 +13,7 @@ import { Button } from '../ui/button';
 export function AdditionBanner(): ReactNode {
   const t = useTranslations();
   const last = useAdding((state) => state.last);
-  const subject = useCase((state) => state.subject)!;
+  const subject = useSubject();
   const prompts = useCase((state) => state.inspection?.defaults?.policies);
   if (last?.subject !== subject) return null;
   const { added, tools, skipped, problems } = last;

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { isImported } from '@/lib/case/case';
 import { CaseMenu } from '../library/case-menu';
-import { useCase } from '../state/case-store';
+import { useCase, useSubject } from '../state/case-store';
 import { WindowBar } from '../window-bar/window-bar';
 import { Banners } from './banners';
 import { CaseSettings } from './case-settings';
 
 /** The open case's name, settings, window and banners. `children` go under the window bar. */
 export function CaseHeader({ children }: { children?: ReactNode }): ReactNode {
-  const subject = useCase((state) => state.subject)!;
+  const subject = useSubject();
   const inspection = useCase((state) => state.inspection);
   return (
     <>

@@ -1,8 +1,6 @@
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { isImported, type Case } from '@/lib/case/case';
-import type { Inspection } from '@/lib/worker/inspection';
 import { BudgetView } from '../budget/budget-view';
 import { CallsView } from '../calls/calls-view';
 import { CapacityView } from '../capacity/capacity-view';
@@ -10,6 +8,7 @@ import { CaseTextView } from '../case-text/case-text-view';
 import { DecisionsView } from '../decisions/decisions-view';
 import { DetailsPane } from '../details/details-pane';
 import { RequestView } from '../request/request-view';
+import { useInspection, useIsImported, useSubject } from '../state/case-store';
 import { useLog } from '../state/log-store';
 import { showTab, TABS, useView, type Tab } from '../state/view-store';
 import { StepsView } from '../steps/steps-view';
@@ -21,13 +20,12 @@ import { WhatIfView } from '../what-if/what-if-view';
 /** Nothing is chosen or cut in an imported request. */
 const FOR_ASSEMBLED: Tab[] = ['steps', 'whatIf'];
 
-export function MainTabs({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
-  const t = useTranslations('tabs');
-  const hasLog = useLog((state) => state.file !== undefined);
-  const tabs = TABS.filter((name) =>
-    name === 'calls' ? hasLog : !isImported(subject) || !FOR_ASSEMBLED.includes(name),
-  );
-  const tab = useView((state) => (tabs.includes(state.tab) ? state.tab : 'tokens'));
+function BudgetTab(): ReactNode {
+  return <BudgetView inspection={useInspection()} subject={useSubject()} />;
+}
+
+function View({ tab }: { tab: Tab }): ReactNode {
+  const inspection = useInspection();
   const views: Record<Tab, ReactNode> = {
     calls: <CallsView />,
     tokens: <TokenView inspection={inspection} />,
@@ -35,10 +33,19 @@ export function MainTabs({ inspection, subject }: { inspection: Inspection; subj
     steps: <StepsView inspection={inspection} />,
     whatIf: <WhatIfView inspection={inspection} />,
     yaml: <CaseTextView />,
-    budget: <BudgetView inspection={inspection} subject={subject} />,
+    budget: <BudgetTab />,
     capacity: <CapacityView plan={inspection.plan} />,
     request: <RequestView inspection={inspection} />,
   };
+  return views[tab];
+}
+
+export function MainTabs(): ReactNode {
+  const t = useTranslations('tabs');
+  const hasLog = useLog((state) => state.file !== undefined);
+  const isImported = useIsImported();
+  const tabs = TABS.filter((name) => (name === 'calls' ? hasLog : !isImported || !FOR_ASSEMBLED.includes(name)));
+  const tab = useView((state) => (tabs.includes(state.tab) ? state.tab : 'tokens'));
   return (
     <Tabs.Root value={tab} onValueChange={(next) => showTab(next as Tab)} className={PANEL}>
       <div className="relative flex min-h-10 shrink-0 flex-wrap items-center justify-end gap-x-1 border-b pr-2 pl-1.5">
@@ -54,16 +61,16 @@ export function MainTabs({ inspection, subject }: { inspection: Inspection; subj
         </Tabs.List>
         {tab === 'tokens' && (
           <div className="flex h-10 items-center gap-1.5">
-            <TokenToolbar prompt={inspection.prompt} />
+            <TokenToolbar />
           </div>
         )}
       </div>
       {tabs.map((name) => (
         <Tabs.Content key={name} value={name} className={TAB_CONTENT}>
-          {views[name]}
+          <View tab={name} />
         </Tabs.Content>
       ))}
-      <DetailsPane inspection={inspection} />
+      <DetailsPane />
     </Tabs.Root>
   );
 }

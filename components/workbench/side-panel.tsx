@@ -1,24 +1,39 @@
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import { isImported, type Case } from '@/lib/case/case';
-import type { Inspection } from '@/lib/worker/inspection';
+import { isImported } from '@/lib/case/case';
 import { AddMenu } from '../blocks/add-menu';
 import { BlockList } from '../blocks/block-list';
 import { VariablesButton } from '../blocks/variables-button';
 import { PoliciesView } from '../policies/policies-view';
+import { useInspection, useIsImported, useSubject } from '../state/case-store';
 import { ReplanButton } from '../state/replan-button';
 import { SIDES, useView, type Side } from '../state/view-store';
 import { Panel, PANEL, TAB, TAB_CONTENT } from '../ui/panel';
 
+/** What can be done with the case as a whole. */
+function CaseAction(): ReactNode {
+  const subject = useSubject();
+  return isImported(subject) ? (
+    <ReplanButton small className="ml-auto" subject={subject} />
+  ) : (
+    <VariablesButton subject={subject} />
+  );
+}
+
+function PoliciesTab(): ReactNode {
+  const [inspection, subject] = [useInspection(), useSubject()];
+  return !isImported(subject) && <PoliciesView inspection={inspection} subject={subject} />;
+}
+
 /** What goes into the plan. It stays beside the views, so that a change can be watched. */
-export function SidePanel({ inspection, subject }: { inspection: Inspection; subject: Case }): ReactNode {
+export function SidePanel(): ReactNode {
   const t = useTranslations();
   const side = useView((state) => state.side);
-  if (isImported(subject))
+  if (useIsImported())
     return (
-      <Panel title={t('sides.blocks')} aside={<ReplanButton small className="ml-auto" subject={subject} />}>
-        <BlockList inspection={inspection} />
+      <Panel title={t('sides.blocks')} aside={<CaseAction />}>
+        <BlockList />
       </Panel>
     );
   return (
@@ -32,14 +47,14 @@ export function SidePanel({ inspection, subject }: { inspection: Inspection; sub
               </Tabs.Trigger>
             ))}
           </Tabs.List>
-          <VariablesButton subject={subject} />
+          <CaseAction />
           <AddMenu />
         </div>
         <Tabs.Content value="blocks" className={TAB_CONTENT}>
-          <BlockList inspection={inspection} />
+          <BlockList />
         </Tabs.Content>
         <Tabs.Content value="policies" className={TAB_CONTENT}>
-          <PoliciesView inspection={inspection} subject={subject} />
+          <PoliciesTab />
         </Tabs.Content>
       </section>
     </Tabs.Root>

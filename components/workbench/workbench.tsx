@@ -21,25 +21,24 @@ export function Workbench(): ReactNode {
 }
 
 export function OpenCase(): ReactNode {
-  const subject = useCase((state) => state.subject)!;
-  const inspection = useCase((state) => state.inspection);
+  const hasPlan = useCase((state) => state.inspection !== undefined);
   const hasProblem = useCase((state) => state.problem !== undefined);
   return (
     <main className="flex min-h-0 flex-1 flex-col">
-      <CaseHeader>{inspection && <Totals plan={inspection.plan} />}</CaseHeader>
+      <CaseHeader>{hasPlan && <Totals />}</CaseHeader>
       {/* A saved case that no longer plans can still be mended. */}
-      {!inspection && hasProblem && (
+      {!hasPlan && hasProblem && (
         <div className={`${PANEL} m-4 flex-1`}>
           <CaseTextView />
         </div>
       )}
-      {inspection && (
+      {hasPlan && (
         <div className="grid min-h-0 flex-1 grid-cols-1 gap-3 px-2 py-3 max-lg:*:max-h-[85dvh] max-lg:*:not-last:h-[70dvh] max-lg:*:first:order-last lg:grid-cols-[minmax(216px,23%)_minmax(0,1fr)_minmax(272px,26%)] lg:px-4 2xl:grid-cols-[340px_minmax(0,1fr)_420px]">
-          <SidePanel inspection={inspection} subject={subject} />
-          <MainTabs inspection={inspection} subject={subject} />
+          <SidePanel />
+          <MainTabs />
           <div className="flex min-h-0 flex-col gap-3">
-            <FindingsPanel inspection={inspection} subject={subject} />
-            <RunPanel inspection={inspection} subject={subject} />
+            <FindingsPanel />
+            <RunPanel />
           </div>
         </div>
       )}

@@ -43,7 +43,7 @@ export function tokenizePrompt(tokenizer: Tokenizer, sourced: SourcedText): Prom
     const end = start + pieceText.length;
     const tokenEnd = tokenAtOrAfter(tokens.starts, end);
     const previous = spans.at(-1);
-    if (previous?.layer === layer && previous.block === block) Object.assign(previous, { end, tokenEnd });
+    if (previous?.layer === layer && previous.block === block) [previous.end, previous.tokenEnd] = [end, tokenEnd];
     else spans.push({ layer, block, start, end, tokenStart, tokenEnd });
     layers[layer] += tokenEnd - tokenStart;
     start = end;

@@ -8,6 +8,8 @@ import type { Tokenizer, Tokens } from './tokenizer';
 import { WordMerger } from './word-merger';
 
 const LINE_CACHE_CHARS = 6_000_000;
+/** Up to here a loop copies faster than a subarray is made. */
+const SHORT_LINE_TOKENS = 48;
 
 /** A line's tokens, as a stretch of those that were made in the same call: an array for each line would cost more. */
 interface Line {
@@ -88,9 +90,16 @@ function copyLine(
   firstToken: number,
   offset: number,
 ): void {
-  for (let source = from, token = firstToken; source < to; source++, token++) {
-    ids[token] = batch.ids[source]!;
-    starts[token] = batch.starts[source]! + offset;
-    midCharacter[token] = batch.midCharacter[source]!;
+  const length = to - from;
+  if (length > SHORT_LINE_TOKENS) {
+    ids.set(batch.ids.subarray(from, to), firstToken);
+    midCharacter.set(batch.midCharacter.subarray(from, to), firstToken);
+  } else {
+    for (let at = 0; at < length; at++) {
+      ids[firstToken + at] = batch.ids[from + at]!;
+      midCharacter[firstToken + at] = batch.midCharacter[from + at]!;
+    }
   }
+  const own = batch.starts;
+  for (let at = 0; at < length; at++) starts[firstToken + at] = own[from + at]! + offset;
 }

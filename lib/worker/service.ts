@@ -1,4 +1,4 @@
-import { proxy, type ProxyMarked } from 'comlink';
+import { proxy, transfer, type ProxyMarked } from 'comlink';
 import { planCase } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
 import type { Block } from '../case/block';
@@ -189,8 +189,11 @@ export class InspectorService {
     this.helperStopper?.abort();
   }
 
-  inspect(subject: Case, ran?: Ran): Promise<Outcome<Inspection>> {
-    return this.desk.attempt((engine) => inspect(subject, engine, this.desk.finder, ran));
+  async inspect(subject: Case, ran?: Ran): Promise<Outcome<Inspection>> {
+    const outcome = await this.desk.attempt((engine) => inspect(subject, engine, this.desk.finder, ran));
+    if (!outcome.value) return outcome;
+    const { ids, starts, midCharacter } = outcome.value.prompt;
+    return transfer(outcome, [ids.buffer, starts.buffer, midCharacter.buffer] as ArrayBuffer[]);
   }
 
   async bytesOf(ids: number[], model: string): Promise<number[][]> {
