@@ -16,11 +16,15 @@ import { useBrowserModel } from '../state/server-queries';
 import { Callout } from '../ui/badge';
 import { Button } from '../ui/button';
 
+/** No recorded request is nearly this long, so a longer one is not worth asking about. */
+const MAX_RECORDED_CHARS = 100_000;
+
 /** Null when there is none, and undefined until that is known. */
-function useRecording({ request, digest }: Plan): RecordingLabel | null | undefined {
+function useRecording(plan: Plan): RecordingLabel | null | undefined {
+  const request = plan.request && plan.request.length <= MAX_RECORDED_CHARS ? plan.request : null;
   return useQuery({
-    queryKey: ['recording', digest],
-    queryFn: () => (request ? inspector().replays.labelFor(request) : null),
+    queryKey: ['recording', request],
+    queryFn: () => (request === null ? null : inspector().replays.labelFor(request)),
     placeholderData: keepPreviousData,
     gcTime: 0,
   }).data;

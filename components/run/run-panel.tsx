@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { isImported } from '@/lib/case/case';
 import { findModel } from '@/lib/case/models';
+import { hasDigest } from '@/lib/case/plan-digest';
 import { BROWSER_ENDPOINT, isLocalEndpoint, REPLAY_ENDPOINT } from '@/lib/inference/local-endpoints';
 import { causeText } from '@/lib/wording/sentences';
 import { useInspected, useInspection } from '../state/case-store';
@@ -28,6 +29,7 @@ export function RunPanel(): ReactNode {
   const { chosen } = useEndpoints();
   const { plan } = inspection;
   const run = runs.find(({ id }) => id === shownId);
+  const isCurrent = hasDigest(plan, run?.plan.digest);
   const [isAttributing, setAttributing] = useState(false);
   const logged = isImported(subject) ? subject.logged : undefined;
   const answer = run?.result.answer.text || logged?.reply?.content;
@@ -59,9 +61,7 @@ export function RunPanel(): ReactNode {
         {plan.request === undefined && (
           <Callout tone="warn">{t('errors.plan_not_ready', { status: plan.status })}</Callout>
         )}
-        {chosen?.name === REPLAY_ENDPOINT && plan.request && (
-          <ReplayNote plan={plan} isShown={run?.plan.digest === plan.digest} />
-        )}
+        {chosen?.name === REPLAY_ENDPOINT && plan.request && <ReplayNote plan={plan} isShown={isCurrent} />}
         {chosen?.name === BROWSER_ENDPOINT && <BrowserModelNote />}
         {chosen?.models &&
           !(chosen.name === BROWSER_ENDPOINT && findModel(chosen.models[0]!.id) && findModel(plan.model)) && (
@@ -69,7 +69,7 @@ export function RunPanel(): ReactNode {
           )}
         {logged && <LoggedCall logged={logged} isAsLogged={inspection.isAsLogged} isOpen={!run} />}
         {run ? (
-          <RunReport key={run.id} run={run} isLive={run.id === liveId} isCurrent={run.plan.digest === plan.digest} />
+          <RunReport key={run.id} run={run} isLive={run.id === liveId} isCurrent={isCurrent} />
         ) : (
           chosen?.name !== REPLAY_ENDPOINT && (
             <p className="text-muted">{chosen?.problem ? causeText(t, chosen.problem) : t('run.none')}</p>

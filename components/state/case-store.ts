@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { isImported, type AssembledCase, type Case } from '@/lib/case/case';
 import type { Problem } from '@/lib/case/input-error';
 import type { SavedCase } from '@/lib/storage/database';
-import { inspector } from '@/lib/worker/client';
+import { inspectInWorker } from '@/lib/worker/client';
 import type { Inspection, Ran } from '@/lib/worker/inspection';
 
 /** Where the open case is saved. Saving updates it in place, as revisions are not for display. */
@@ -47,7 +47,7 @@ export function inspectLatest(): Promise<void> {
 
 async function catchUp(): Promise<void> {
   for (let state = useCase.getState(); state.subject && state.subject !== state.inspected; state = useCase.getState()) {
-    const { value, problem } = await inspector().inspect(state.subject, state.ran);
+    const { value, problem } = await inspectInWorker(state.subject, state.ran);
     if (useCase.getState().slot !== state.slot || useCase.getState().ran !== state.ran) continue;
     useCase.setState({ inspected: state.subject, problem, ...(value && { inspection: value }) });
   }

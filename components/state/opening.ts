@@ -6,7 +6,7 @@ import type { PromptFile } from '@/lib/case/prompt';
 import { LINK_PREFIX } from '@/lib/sharing/link';
 import { database, newId } from '@/lib/storage/database';
 import type { Surroundings } from '@/lib/worker/calls';
-import { inspector } from '@/lib/worker/client';
+import { inspectInWorker, inspector } from '@/lib/worker/client';
 import type { Inspection } from '@/lib/worker/inspection';
 import { addFiles } from './adding';
 import { inspectAgain, showCase, useCase, type Slot } from './case-store';
@@ -126,7 +126,7 @@ export async function openSource(source: Source, wanted?: number): Promise<void>
 
 /** Like an example, it is saved only once it is changed or run. */
 export async function openUnsaved(slot: Slot, subject: Case): Promise<void> {
-  const { value } = await inspector().inspect(subject);
+  const { value } = await inspectInWorker(subject);
   closeLog();
   show(slot, subject, value);
 }

@@ -9,24 +9,21 @@ export interface TokenRange {
   end: number;
 }
 
-/** Advances at 13px. Past Latin they are upper bounds: a row may end early, but does not overflow. */
-const MONO_PX = 7.82;
-const HANGUL_PX = 11.4;
-const WIDE_PX = 13.2;
-const EMOJI_HALF_PX = 9;
-const ID_PADDING_PX = 10.5;
+/** Advances at 13px, in hundredths of a pixel. Past Latin they are upper bounds: a row may end early, but does not overflow. */
+const [MONO, HANGUL, WIDE, EMOJI_HALF, ID_PADDING] = [782, 1140, 1320, 900, 1050];
+/** By UTF-16 unit. A table, since all of a long prompt is measured at each keystroke. */
+const ADVANCES = new Uint16Array(0x10000)
+  .fill(WIDE)
+  .fill(MONO, 0x20, 0x7f)
+  .fill(HANGUL, 0xac00, 0xd7a4)
+  .fill(EMOJI_HALF, 0xd800, 0xe000);
+const NEWLINE = 0x0a;
 
 const graphemes = new Intl.Segmenter();
 
 const isHangul = (code: number): boolean => code >= 0xac00 && code <= 0xd7a3;
 const isPlain = (code: number): boolean =>
   code < 0x300 || isHangul(code) || (code >= 0x4e00 && code <= 0x9fff) || (code >= 0x2010 && code <= 0x2027);
-
-function advanceOf(code: number): number {
-  if (code >= 0x20 && code < 0x7f) return MONO_PX;
-  if (isHangul(code)) return HANGUL_PX;
-  return code >= 0xd800 && code <= 0xdfff ? EMOJI_HALF_PX : WIDE_PX;
-}
 
 export const offsetOf = ({ starts, text }: SpelledTokens, token: number): number => starts[token] ?? text.length;
 
@@ -55,24 +52,35 @@ export function breakIntoRows(
 ): TokenRange[] {
   const rows: TokenRange[] = [];
   for (let from = start; from < end;) {
-    const to = endOfRow(tokens, from, end, widthPx, mode === 'ids');
+    const to = (mode === 'ids' ? endOfIdRow : endOfTextRow)(tokens, from, end, Math.floor(100 * widthPx));
     rows.push({ start: from, end: to });
     from = to;
   }
   return rows;
 }
 
-function endOfRow(tokens: SpelledTokens, start: number, end: number, widthPx: number, showsIds: boolean): number {
-  const { text, ids, starts, midCharacter } = tokens;
-  let used = 0;
-  let offset = starts[start]!;
-  for (let token = start; token < end; token++) {
-    const isLast = token + 1 === starts.length;
-    const to = isLast ? text.length : starts[token + 1]!;
-    if (showsIds) used += String(ids[token]).length * MONO_PX + ID_PADDING_PX;
-    else for (; offset < to; offset++) used += advanceOf(text.charCodeAt(offset));
-    if (used > widthPx && token > start) return showsIds ? token : startOfCharacter(tokens, token, start);
-    if (to > 0 && text.charCodeAt(to - 1) === 0x0a && (isLast || !midCharacter[token + 1])) return token + 1;
+const endsLine = (tokens: SpelledTokens, token: number): boolean =>
+  tokens.text.charCodeAt(offsetOf(tokens, token + 1) - 1) === NEWLINE && !tokens.midCharacter[token + 1];
+
+function endOfIdRow(tokens: SpelledTokens, start: number, end: number, width: number): number {
+  for (let token = start, used = 0; token < end; token++) {
+    used += String(tokens.ids[token]).length * MONO + ID_PADDING;
+    if (used > width && token > start) return token;
+    if (endsLine(tokens, token)) return token + 1;
+  }
+  return end;
+}
+
+function endOfTextRow(tokens: SpelledTokens, start: number, end: number, width: number): number {
+  const { text, starts } = tokens;
+  const limit = end < starts.length ? starts[end]! : text.length;
+  for (let offset = starts[start]!, token = start, used = 0; offset < limit; offset++) {
+    const code = text.charCodeAt(offset);
+    used += ADVANCES[code]!;
+    if (used <= width && code !== NEWLINE) continue;
+    while (token + 1 < end && starts[token + 1]! <= offset) token++;
+    if (used > width) return token > start ? startOfCharacter(tokens, token, start) : start + 1;
+    if (offset + 1 === offsetOf(tokens, token + 1) && endsLine(tokens, token)) return token + 1;
   }
   return end;
 }

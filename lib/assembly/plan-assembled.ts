@@ -1,8 +1,8 @@
 import { isKind, type Block } from '../case/block';
 import type { AssembledCase } from '../case/case';
-import { digestOf } from '../case/digest';
 import { detailsOf } from '../case/models';
 import { countMethodOf, isSent, type Decision, type Notice, type Plan } from '../case/plan';
+import { withDigest } from '../case/plan-digest';
 import { policiesOf, type Policies } from '../case/policies';
 import { tokenizePrompt } from '../chat/prompt-tokens';
 import { queryOf } from '../relevance/rank';
@@ -101,7 +101,7 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
   const plan: Plan = {
     status,
     request,
-    digest: request && digestOf(request),
+    digest: undefined,
     model: model.id,
     model_details: detailsOf(model),
     prompt: resolved.reference,
@@ -131,7 +131,7 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
     helpers: helpers.reports,
     tool_results: results.reports,
   };
-  return { plan, counter, prompt, denied, calls: helpers.calls };
+  return { plan: withDigest(plan), counter, prompt, denied, calls: helpers.calls };
 }
 
 function earlierQuestions(blocks: Block[]): string[] {

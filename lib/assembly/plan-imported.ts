@@ -1,7 +1,7 @@
 import type { ImportedCase } from '../case/case';
-import { digestOf } from '../case/digest';
 import { detailsOf } from '../case/models';
 import { countMethodOf, inputRoom, type Decision, type Notice, type Plan } from '../case/plan';
+import { withDigest } from '../case/plan-digest';
 import { tokenizePrompt } from '../chat/prompt-tokens';
 import { citedAs } from '../chat/segments';
 import type { Engine, Planned } from './engine';
@@ -83,7 +83,7 @@ export function planImported(subject: ImportedCase, engine: Engine): Planned {
   const plan: Plan = {
     status: excess > 0 ? 'over_budget' : 'ready',
     request: subject.request,
-    digest: digestOf(subject.request),
+    digest: undefined,
     model: model.id,
     model_details: detailsOf(model),
     thinking: (model.template === 'hybrid' ? request.conversation.thinking : undefined) ?? model.thinksByDefault,
@@ -99,5 +99,5 @@ export function planImported(subject: ImportedCase, engine: Engine): Planned {
     decisions,
     notices: [...overflow, ...doubts, ...omitted],
   };
-  return { plan, counter, prompt, denied: [], calls: [], imported: { ...rendered, blocks } };
+  return { plan: withDigest(plan), counter, prompt, denied: [], calls: [], imported: { ...rendered, blocks } };
 }

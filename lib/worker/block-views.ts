@@ -37,6 +37,7 @@ export interface BlockView {
   index?: number;
   tokens: number | null;
   characters: number;
+  /** Its opening, where that is shown: for an imported block, and for one that was not sent. */
   preview: string;
   fields: Field[];
   /** Where it starts in an imported message that can be split. */
@@ -98,7 +99,7 @@ export function blockViews(subject: Case, { plan, prompt, denied, imported }: Pl
       layer: decision ? decision.layer : (own?.layer ?? layerOfPart(block.id)),
       tokens: own?.tokens ?? (decision ? decision.tokens : 0),
       characters: own?.characters ?? charactersIn(text),
-      preview: text.slice(0, PREVIEW_CHARS).toWellFormed(),
+      preview: own && !isImported(subject) ? '' : text.slice(0, PREVIEW_CHARS).toWellFormed(),
       atToken: own?.tokenStart ?? places.get(block.id) ?? 0,
     };
   });

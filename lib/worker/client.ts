@@ -1,5 +1,9 @@
 import { wrap, type Remote } from 'comlink';
+import type { Case } from '../case/case';
 import type { BrowserModel } from './browser-model';
+import type { Outcome } from './desk';
+import type { Inspection, Ran } from './inspection';
+import { fromParcel } from './inspection-parcel';
 import { RestartingWorker } from './restarting';
 import type { InspectorService } from './service';
 
@@ -14,6 +18,11 @@ const started = (): RestartingWorker =>
 
 /** The page's one worker, started on first use. */
 export const inspector = (): Remote<InspectorService> => (service ??= wrap<InspectorService>(started()));
+
+export async function inspectInWorker(subject: Case, ran?: Ran): Promise<Outcome<Inspection>> {
+  const { value, problem } = await inspector().inspect(subject, ran);
+  return problem ? { problem } : { value: fromParcel(value) };
+}
 
 /** For whoever holds a service that the old worker handed out. */
 export const onRestart = (listener: () => void): void => started().addEventListener('restart', listener);

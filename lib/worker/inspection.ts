@@ -3,6 +3,7 @@ import { planCase, type Engine } from '../assembly/engine';
 import { isImported, type Case } from '../case/case';
 import type { Outcome } from '../case/logged';
 import type { Plan } from '../case/plan';
+import { hasDigest } from '../case/plan-digest';
 import type { Prompt } from '../case/prompt';
 import type { PromptTokens } from '../chat/prompt-tokens';
 import type { Finding } from '../diagnosis/examination';
@@ -40,7 +41,7 @@ export function inspect(subject: Case, engine: Engine, finder: FactFinder, ran?:
     denied,
     isAsLogged: imported?.outcome !== undefined,
     blocks: blockViews(subject, planned),
-    findings: findingsOf(subject, planned, engine, finder, ran?.digest === plan.digest ? ran?.outcome : undefined),
+    findings: findingsOf(subject, planned, engine, finder, hasDigest(plan, ran?.digest) ? ran?.outcome : undefined),
     defaults: isImported(subject) ? undefined : engine.prompts.resolve(subject.prompt).prompt,
     sentModel: isImported(subject) ? imported?.request.model : (subject.served_as ?? subject.model),
   };

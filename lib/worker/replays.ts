@@ -4,9 +4,6 @@ import type { RunOptions } from '../inference/run';
 
 export type RecordingLabel = Pick<Recording, 'model' | 'date'>;
 
-/** No recorded request is nearly this long, so a longer one is not worth hashing. */
-const MAX_REQUEST_CHARS = 100_000;
-
 /** The recordings that ship with the app, fetched when first wanted. */
 export class Replays {
   private recordings?: Promise<Recordings>;
@@ -24,7 +21,7 @@ export class Replays {
   }
 
   async labelFor(request: string): Promise<RecordingLabel | null> {
-    const recording = request.length <= MAX_REQUEST_CHARS && recordingFor(await this.all(), request);
+    const recording = recordingFor(await this.all(), request);
     return recording ? { model: recording.model, date: recording.date } : null;
   }
 

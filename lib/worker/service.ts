@@ -1,4 +1,4 @@
-import { proxy, transfer, type ProxyMarked } from 'comlink';
+import { proxy, type ProxyMarked } from 'comlink';
 import { planCase } from '../assembly/engine';
 import { PromptLibrary } from '../assembly/prompts';
 import type { Block } from '../case/block';
@@ -24,7 +24,8 @@ import type { BrowserModel } from './browser-model';
 import { casesOfBlob, rowOf, type CallRow, type Surroundings } from './calls';
 import type { Desk, Outcome } from './desk';
 import { ExperimentService } from './experiment-service';
-import { inspect, type Inspection, type Ran } from './inspection';
+import { inspect, type Ran } from './inspection';
+import { moving, toParcel, type Parcel } from './inspection-parcel';
 import { ModelService } from './model-service';
 import { openFile, type Opened, type OpenOptions } from './open-file';
 import type { Replays } from './replays';
@@ -189,11 +190,9 @@ export class InspectorService {
     this.helperStopper?.abort();
   }
 
-  async inspect(subject: Case, ran?: Ran): Promise<Outcome<Inspection>> {
-    const outcome = await this.desk.attempt((engine) => inspect(subject, engine, this.desk.finder, ran));
-    if (!outcome.value) return outcome;
-    const { ids, starts, midCharacter } = outcome.value.prompt;
-    return transfer(outcome, [ids.buffer, starts.buffer, midCharacter.buffer] as ArrayBuffer[]);
+  async inspect(subject: Case, ran?: Ran): Promise<Outcome<Parcel>> {
+    const outcome = await this.desk.attempt((engine) => toParcel(inspect(subject, engine, this.desk.finder, ran)));
+    return outcome.value ? moving(outcome, outcome.value) : outcome;
   }
 
   async bytesOf(ids: number[], model: string): Promise<number[][]> {
