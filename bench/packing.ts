@@ -9,7 +9,7 @@ import promptTsx, {
   type Raw,
 } from '@vscode/prompt-tsx';
 import { initSync, Kitoken } from 'kitoken/web';
-import { createEngine, planCase } from '../lib/assembly/engine';
+import { createEngine, planCase, type Engine } from '../lib/assembly/engine';
 import { PromptLibrary } from '../lib/assembly/prompts';
 import { parseCase, type AssembledCase } from '../lib/case/case';
 import { installedTokenizer } from '../lib/cli/installation';
@@ -17,7 +17,7 @@ import { paragraphsOf, TOKENIZER_FOLDER } from './corpus';
 import { resultOf, timed, type Result } from './result';
 
 const ROOM = 28_672;
-const SAMPLES = 7;
+const SAMPLES = 15;
 const PERSONA = '자료만 보고 답합니다.';
 const CHATML_TOKENS_A_MESSAGE = 5;
 
@@ -92,6 +92,13 @@ function peerTokenizer(kitoken: Kitoken): ITokenizer<OutputMode.Raw> {
   };
 }
 
+/** Reading the digest makes the plan take it. */
+function planned(subject: AssembledCase, engine: Engine): number {
+  const { digest, input_tokens } = planCase(subject, engine).plan;
+  assert(digest);
+  return input_tokens;
+}
+
 export async function packing(shared: string): Promise<Result[]> {
   const paragraphs = paragraphsOf(shared, 'KorQuAD_v1.0_dev.json');
   const job: Job = {
@@ -116,7 +123,7 @@ export async function packing(shared: string): Promise<Result[]> {
       const copy = structuredClone({ ...subject, question: step.question, window: step.room + 4096 });
       const isFull = (tokens: number): void =>
         assert(tokens <= step.room && tokens > 0.95 * step.room, `${tokens} of ${step.room}`);
-      times[index]!.ours.push(await timed(() => isFull(planCase(copy, engine).plan.input_tokens)));
+      times[index]!.ours.push(await timed(() => isFull(planned(copy, engine))));
       times[index]!.peer.push(
         await timed(async () =>
           isFull(

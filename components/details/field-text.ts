@@ -22,8 +22,14 @@ export function readField(subject: Case, { path, isJson }: Field, defaults: Insp
 export function writeField(subject: Case, { path, isJson }: Field, text: string): Case {
   const json = isJson ? parseJson(text) : undefined;
   if (isImported(subject)) {
-    const written = (): unknown => JSON.parse(jsonSourceAt(subject.request, path) ?? 'null');
-    return withRequestJson(subject, path, isJson ? text.trim() : JSON.stringify(withText(written(), text)));
+    if (isJson) return withRequestJson(subject, path, text.trim());
+    // Only a list of parts has anything to keep.
+    const source = jsonSourceAt(subject.request, path);
+    return withRequestJson(
+      subject,
+      path,
+      JSON.stringify(source?.startsWith('[') ? withText(JSON.parse(source), text) : text),
+    );
   }
   return json === undefined
     ? withValue(subject, path, text)

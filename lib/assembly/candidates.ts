@@ -17,10 +17,9 @@ const isEmpty = (block: Block): boolean =>
   (block.kind === 'guideline' || block.kind === 'tool_result') && !textOf(block).trim();
 
 function calledTools({ steps = [] }: AssembledCase, blocks: Block[]): Set<string> {
-  return new Set([
-    ...steps.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name)),
-    ...blocks.flatMap((block) => (isKind(block, 'tool_result') && block.tool) || []),
-  ]);
+  const called = new Set(steps.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.function.name)));
+  for (const block of blocks) if (isKind(block, 'tool_result') && block.tool) called.add(block.tool);
+  return called;
 }
 
 export function candidatesFor(

@@ -87,7 +87,8 @@ export class EvidenceWriter {
     // In JSON a heading would break the list; the documents are only grouped.
     const heading = sections[index] || this.isJson ? undefined : this.headings[index];
     const texts = this.format(block, count + 1, onMarker);
-    const pieces = (heading ? [heading, ...texts] : texts).map((text) => piece(text, source));
+    if (heading) texts.unshift(heading);
+    const pieces = texts.map((text) => piece(text, source));
     const next = sections.slice();
     next[index] = appended(sections[index], this.separator, pieces);
     return { count: count + 1, sections: next };

@@ -6,40 +6,50 @@ import type { Tokenizer } from '../tokenizer/tokenizer';
 
 const MOST_CHARS = 2_000_000;
 
-interface Step {
-  layer?: Layer;
-  /** The step for the same text in another layer. */
-  sibling?: Step;
-  next?: Map<string, Step>;
-  counts?: number[];
+/** Pieces with no cut between them, as the last of them and the join before it. Equal joins are one object. */
+export interface Join extends Piece {
+  before: Join | undefined;
+  /** The first piece's text. */
+  opening: string;
+  next: Map<string, Join> | undefined;
+  /** The join that differs only in its last piece's layer. */
+  sibling: Join | undefined;
+  counts: number[] | undefined;
 }
 
-const stepOf = (layer?: Layer, sibling?: Step): Step => ({ layer, sibling, next: undefined, counts: undefined });
+export function piecesIn(join: Join): Piece[] {
+  const pieces: Piece[] = [];
+  for (let part: Join | undefined = join; part; part = part.before) pieces.push(part);
+  return pieces.reverse();
+}
 
-/** Remembers the tokens of short runs of pieces, in a trie: one key for a run would be built and hashed on every use. */
+/** Remembers the tokens of joins, in a trie: one key for a join would be built and hashed on every use. */
 export class JoinCounts {
-  private root = stepOf();
+  private firsts = new Map<string, Join>();
   private chars = 0;
 
   constructor(private readonly tokenizer: Tokenizer) {}
 
   /** By index in LAYERS. */
-  of(join: Piece[]): number[] {
-    if (this.chars > MOST_CHARS) [this.root, this.chars] = [stepOf(), 0];
-    let step = this.root;
-    for (const part of join) step = this.after(step, part);
-    if (step.counts) return step.counts;
-    const { layers } = tokenizePrompt(this.tokenizer, join);
-    return (step.counts = LAYERS.map((layer) => layers[layer]));
+  of(join: Join): number[] {
+    return (join.counts ??= this.count(join));
   }
 
-  private after(step: Step, { text, layer }: Piece): Step {
-    const first = (step.next ??= new Map<string, Step>()).get(text);
-    for (let known = first; known; known = known.sibling) if (known.layer === layer) return known;
-    const added = stepOf(layer, first);
-    step.next.set(detached(text), added);
-    // A step may hold a Map, which weighs several entries.
+  private count(join: Join): number[] {
+    const { layers } = tokenizePrompt(this.tokenizer, piecesIn(join));
+    return LAYERS.map((layer) => layers[layer]);
+  }
+
+  extended(before: Join | undefined, given: string, layer: Layer): Join {
+    const choices = before ? (before.next ??= new Map<string, Join>()) : this.firsts;
+    const sibling = choices.get(given);
+    for (let known = sibling; known; known = known.sibling) if (known.layer === layer) return known;
+    const text = detached(given);
+    const join = { text, layer, before, opening: before?.opening ?? text, next: undefined, sibling, counts: undefined };
+    choices.set(text, join);
+    // A join may hold a Map, which weighs several entries.
     this.chars += text.length + 4 * ENTRY_OVERHEAD_CHARS;
-    return added;
+    if (this.chars > MOST_CHARS) [this.firsts, this.chars] = [new Map(), 0];
+    return join;
   }
 }

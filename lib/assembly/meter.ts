@@ -1,8 +1,8 @@
-import { LAYERS, noTokens, type Layer, type LayerTokens } from '../case/plan';
-import { piece, Rope, type Piece, type SourcedText } from '../chat/text';
+import { LAYERS, layerTokensOf, type Layer, type LayerTokens } from '../case/plan';
+import { Rope, type Piece, type SourcedText } from '../chat/text';
 import { BoundedCache } from '../tokenizer/bounded-cache';
 import type { Tokenizer } from '../tokenizer/tokenizer';
-import { JoinCounts } from './join-counts';
+import { JoinCounts, piecesIn, type Join } from './join-counts';
 
 /** Counts a rendered request by layer. Every meter gives what tokenizing the whole text gives. */
 export interface Meter {
@@ -16,12 +16,13 @@ interface Trimmed {
   tail: string;
 }
 
-/** The same for a run of pieces. Until it meets a cut it has no `head`, and all of it is `open`. */
+/** The same for a run of pieces. Until it meets a cut, all of it is `open`. */
 interface Tally {
-  head?: Piece[];
+  hasCut: boolean;
+  head: Join | undefined;
   /** By index in LAYERS. */
   inner: number[];
-  open: Piece[];
+  open: Join | undefined;
 }
 
 const LAYER_INDEX = Object.fromEntries(LAYERS.map((layer, index) => [layer, index])) as Record<Layer, number>;
@@ -42,15 +43,13 @@ export class IncrementalMeter implements Meter {
 
   measure(text: SourcedText): LayerTokens {
     const tally = this.tally(text);
-    this.count(tally.head ?? [], tally.inner);
+    this.count(tally.head, tally.inner);
     this.count(tally.open, tally.inner);
-    const layers = noTokens();
-    LAYERS.forEach((layer, index) => (layers[layer] = tally.inner[index]!));
-    return layers;
+    return layerTokensOf(tally.inner);
   }
 
   private tally(text: SourcedText): Tally {
-    const tally: Tally = { head: undefined, inner: NO_COUNTS.slice(), open: [] };
+    const tally: Tally = { hasCut: false, head: undefined, inner: NO_COUNTS.slice(), open: undefined };
     this.add(tally, text);
     return tally;
   }
@@ -64,21 +63,29 @@ export class IncrementalMeter implements Meter {
   private addRope(tally: Tally, rope: Rope): void {
     if (rope.measured?.by !== this) rope.measured = { by: this, count: this.tally(rope.parts) };
     const known = rope.measured.count as Tally;
-    if (known.head) {
-      for (const part of known.head) this.extend(tally, part);
+    if (known.hasCut) {
+      this.addJoin(tally, known.head);
       this.cut(tally);
       addInto(tally.inner, known.inner);
     }
-    for (const part of known.open) this.extend(tally, part);
+    this.addJoin(tally, known.open);
   }
 
-  private addPiece(tally: Tally, part: Piece): void {
-    const trimmed = this.trim(part.text);
-    if (!trimmed) return this.extend(tally, part);
-    if (trimmed.head) this.extend(tally, piece(trimmed.head, part));
+  private addPiece(tally: Tally, { text, layer }: Piece): void {
+    const trimmed = this.trim(text);
+    if (!trimmed) return this.extend(tally, text, layer);
+    if (trimmed.head) this.extend(tally, trimmed.head, layer);
     this.cut(tally);
-    tally.inner[LAYER_INDEX[part.layer]]! += trimmed.innerTokens;
-    if (trimmed.tail) tally.open.push(piece(trimmed.tail, part));
+    tally.inner[LAYER_INDEX[layer]]! += trimmed.innerTokens;
+    if (trimmed.tail) this.extend(tally, trimmed.tail, layer);
+  }
+
+  private addJoin(tally: Tally, join: Join | undefined): void {
+    if (!join) return;
+    this.cutIfParted(tally, join.opening);
+    if (!tally.open) tally.open = join;
+    else if (!join.before) tally.open = this.joins.extended(tally.open, join.text, join.layer);
+    else for (const { text, layer } of piecesIn(join)) tally.open = this.joins.extended(tally.open, text, layer);
   }
 
   private trim(text: string): Trimmed | null {
@@ -90,21 +97,24 @@ export class IncrementalMeter implements Meter {
     return this.pieces.set(text, { head: text.slice(0, cuts[0]), innerTokens, tail: text.slice(cuts[1]) });
   }
 
-  private extend(tally: Tally, part: Piece): void {
-    const last = tally.open.at(-1);
-    if (last && this.tokenizer.cuts.between(last.text, part.text)) this.cut(tally);
-    tally.open.push(part);
+  private extend(tally: Tally, text: string, layer: Layer): void {
+    this.cutIfParted(tally, text);
+    tally.open = this.joins.extended(tally.open, text, layer);
+  }
+
+  private cutIfParted(tally: Tally, next: string): void {
+    if (tally.open && this.tokenizer.cuts.between(tally.open.text, next)) this.cut(tally);
   }
 
   private cut(tally: Tally): void {
-    if (tally.head) this.count(tally.open, tally.inner);
+    if (tally.hasCut) this.count(tally.open, tally.inner);
     else tally.head = tally.open;
-    tally.open = [];
+    tally.hasCut = true;
+    tally.open = undefined;
   }
 
-  /** Adds the tokens of pieces that lie between two cuts. */
-  private count(join: Piece[], counts: number[]): void {
-    if (join.length > 0) addInto(counts, this.joins.of(join));
+  private count(join: Join | undefined, counts: number[]): void {
+    if (join) addInto(counts, this.joins.of(join));
   }
 }
 

@@ -110,8 +110,8 @@ function ignoredFields({ subject, prompt, policies, blocks }: Assembly): string[
     ...Object.values(policies.shares ?? {}),
   ];
   const holders = [subject, prompt, ...Object.values(subject), ...Object.values(prompt), ...nested, ...blocks];
-  const names = holders.flatMap((holder) =>
-    isRecord(holder) && isRecord(holder.extra) ? Object.keys(holder.extra) : [],
-  );
-  return [...new Set(names)].sort();
+  const names = new Set<string>();
+  for (const holder of holders)
+    if (isRecord(holder) && isRecord(holder.extra)) for (const name of Object.keys(holder.extra)) names.add(name);
+  return [...names].sort();
 }

@@ -114,6 +114,17 @@ function whyNoRoom({ against, limit, used, needed }: Check, held: number): Verdi
     : excluded('over_window', params);
 }
 
+function decisionOn(
+  { block, required }: Candidate,
+  order: number,
+  layer: BlockLayer,
+  tokens: number,
+  { outcome, reason, params }: Verdict,
+  checks: Check[],
+): Decision {
+  return { id: block.id, layer, outcome, reason, params, tokens, order, required, checks };
+}
+
 export function pack(candidates: Candidate[], limits: Limits, packer: Packer): Packed {
   let draft = EMPTY_DRAFT;
   let layers = packer.measure(draft);
@@ -125,28 +136,16 @@ export function pack(candidates: Candidate[], limits: Limits, packer: Packer): P
 
   const decisions = candidates.map((candidate, index): Decision => {
     const { block, required } = candidate;
-    const { id } = block;
     const order = index + 1;
     if (!isKnown(block)) {
       const verdict = candidate.ruledOut ?? excluded('unknown_kind', { kind: block.kind });
-      return { id, ...verdict, tokens: null, order, required, checks: [] };
+      return { id: block.id, ...verdict, tokens: null, order, required, checks: [] };
     }
     const layer = LAYER_OF_KIND[block.kind];
     const { draft: next, layers: after } = packer.try(draft, block);
     const tokens = after[layer] - layers[layer];
-    const decide = ({ outcome, reason, params }: Verdict, checks: Check[]): Decision => ({
-      id,
-      layer,
-      outcome,
-      reason,
-      params,
-      tokens,
-      order,
-      required,
-      checks,
-    });
     const ruledOut = candidate.ruledOut ?? dependencies.ruleOut(candidate);
-    if (ruledOut) return decide(ruledOut, []);
+    if (ruledOut) return decisionOn(candidate, order, layer, tokens, ruledOut, []);
 
     const ownCap = CAP_OF_LAYER[layer];
     const lowered = required ? undefined : limits.optionalCaps?.[ownCap];
@@ -158,11 +157,12 @@ export function pack(candidates: Candidate[], limits: Limits, packer: Packer): P
     );
     const failed = checks.find(fails);
     dependencies.record(candidate, !failed);
-    if (failed) return decide(whyNoRoom(failed, held), checks);
+    if (failed) return decisionOn(candidate, order, layer, tokens, whyNoRoom(failed, held), checks);
     if (!required) holds.take(layer, checks.at(-1)!.needed);
     draft = next;
     layers = after;
-    const decision = decide(candidate.ifSent ?? kept(required ? 'required' : 'fits'), checks);
+    const verdict = candidate.ifSent ?? kept(required ? 'required' : 'fits');
+    const decision = decisionOn(candidate, order, layer, tokens, verdict, checks);
     if (block.kind === 'document') decision.citation = draft.evidence.count;
     return decision;
   });

@@ -149,8 +149,9 @@ function finishedDecisions({ decisions, candidates }: Packed, policies: Policies
     if (isKind(block, 'tool_result') && block.tool) decision.names = [block.tool];
     if (!isKind(block, 'document')) return;
     if (!printsNumbers) delete decision.citation;
-    const names = [block.source, block.document, block.title].filter((name) => name !== undefined);
-    if (names.length > 0) decision.names = names;
+    const { source, document, title } = block;
+    if ((source ?? document ?? title) !== undefined)
+      decision.names = [source, document, title].filter((name) => name !== undefined);
     if (policies.evidence_format === 'grounded' && block.found_by)
       decision.expressions = expressionsOf(block).map(({ id }) => id);
   });

@@ -10,6 +10,7 @@ const PLACEHOLDER = /(?<!\{)\{([\p{L}_][\p{L}\p{N}_]*)\}|\{([\p{L}_][\p{L}\p{N}_
 const lineAt = (template: string, offset: number): number => template.slice(0, offset).split('\n').length;
 
 export function bracesParts(template: string): TemplatePart[] {
+  if (!template.includes('{')) return [{ literal: template }];
   const parts: TemplatePart[] = [];
   let [start, line] = [0, 1];
   for (const { 0: whole, index } of template.matchAll(PLACEHOLDER)) {

@@ -57,25 +57,27 @@ export function tokensUnder(cap: Cap, layers: LayerTokens): number {
 }
 
 export function totalTokens(layers: LayerTokens): number {
-  let tokens = 0;
-  for (const layer of LAYERS) tokens += layers[layer];
-  return tokens;
+  const { persona, rules, system, evidence, tools, history, guidelines, tool_results, question, template } = layers;
+  return persona + rules + system + evidence + tools + history + guidelines + tool_results + question + template;
 }
 
-export function noTokens(): LayerTokens {
+/** From counts in the order of LAYERS. Spelled out, since every block that is tried makes one. */
+export function layerTokensOf(counts: number[]): LayerTokens {
   return {
-    persona: 0,
-    rules: 0,
-    system: 0,
-    evidence: 0,
-    tools: 0,
-    history: 0,
-    guidelines: 0,
-    tool_results: 0,
-    question: 0,
-    template: 0,
+    persona: counts[0]!,
+    rules: counts[1]!,
+    system: counts[2]!,
+    evidence: counts[3]!,
+    tools: counts[4]!,
+    history: counts[5]!,
+    guidelines: counts[6]!,
+    tool_results: counts[7]!,
+    question: counts[8]!,
+    template: counts[9]!,
   };
 }
+
+export const noTokens = (): LayerTokens => layerTokensOf(LAYERS.map(() => 0));
 
 /** One limit as a block met it: it fits when `used + needed <= limit`. */
 export interface Check {

@@ -34,14 +34,14 @@ export function tokenAtOrAfter(starts: Uint32Array, offset: number): number {
 export function tokenizePrompt(tokenizer: Tokenizer, sourced: SourcedText): PromptTokens {
   const pieces = piecesOf(sourced);
   const text = pieces.map((part) => part.text).join('');
-  const tokens = tokenizer.tokenize(text);
+  const { ids, starts, midCharacter } = tokenizer.tokenize(text);
   const spans: Span[] = [];
   const layers = noTokens();
   let start = 0;
   let tokenStart = 0;
   for (const { layer, block, text: pieceText } of pieces) {
     const end = start + pieceText.length;
-    const tokenEnd = tokenAtOrAfter(tokens.starts, end);
+    const tokenEnd = tokenAtOrAfter(starts, end);
     const previous = spans.at(-1);
     if (previous?.layer === layer && previous.block === block) [previous.end, previous.tokenEnd] = [end, tokenEnd];
     else spans.push({ layer, block, start, end, tokenStart, tokenEnd });
@@ -49,5 +49,5 @@ export function tokenizePrompt(tokenizer: Tokenizer, sourced: SourcedText): Prom
     start = end;
     tokenStart = tokenEnd;
   }
-  return { ...tokens, text, spans, layers, markers: tokenizer.markers };
+  return { ids, starts, midCharacter, text, spans, layers, markers: tokenizer.markers };
 }

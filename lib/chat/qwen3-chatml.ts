@@ -133,8 +133,8 @@ function isQuery(entry: Message | Exchanges): boolean {
 
 /** Reasoning given in its own field wins; otherwise it is whatever precedes a `</think>` in the content. */
 function separateReasoning(content: string, reasoning: string | undefined): { reasoning: string; answer: string } {
+  if (reasoning !== undefined || !content.includes('</think>')) return { reasoning: reasoning ?? '', answer: content };
   const sections = content.split('</think>');
-  if (reasoning !== undefined || sections.length === 1) return { reasoning: reasoning ?? '', answer: content };
   return { reasoning: trimNewlines(sections[0]!.split('<think>').at(-1)!), answer: trimStart(sections.at(-1)!) };
 }
 

@@ -47,6 +47,7 @@ export function piecesOf(text: SourcedText): Piece[] {
 }
 
 export function plainText(text: SourcedText): string {
+  if (isPiece(text)) return text.text;
   return piecesOf(text)
     .map((part) => part.text)
     .join('');

@@ -11,7 +11,7 @@ const hitsOf = (text: string, pattern: RegExp): Hit[] =>
 
 const NAME = String.raw`[\p{L}_][\p{L}\p{N}_.]+`;
 const PLACEHOLDER = new RegExp(
-  String.raw`(?<![\w\\/^}\]{])(?:\{\{ ?(${NAME}) ?\}\}|\$?\{(${NAME})\}|%\((${NAME})\)s)(?![/}])`,
+  String.raw`(?=[{$%])(?<![\w\\/^}\]{])(?:\{\{ ?(${NAME}) ?\}\}|\$?\{(${NAME})\}|%\((${NAME})\)s)(?![/}])`,
   'gu',
 );
 /** What templates call the things that a program fills in. */
@@ -23,7 +23,7 @@ const LOOK_CHARS = 200;
 
 /** Braces are as often code, JSON, a path, LaTeX, or a form for the model to fill in. */
 export function placeholdersIn(written: string): Hit[] {
-  if (!/[{%]/.test(written)) return [];
+  if (!written.includes('{') && !written.includes('%(')) return [];
   const text = withoutCode(written);
   return [...text.matchAll(PLACEHOLDER)].flatMap(({ 0: whole, index, 1: doubled, 2: single, 3: percent }) => {
     const name = (doubled ?? single ?? percent)!;

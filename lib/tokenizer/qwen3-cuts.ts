@@ -14,6 +14,9 @@ function isSpace(code: number): boolean {
   return code <= 0x3000 && WIDE_SPACE.test(String.fromCharCode(code));
 }
 
+const endsMarker = (text: string, end: number): boolean => MARKERS.some((marker) => text.endsWith(marker, end));
+const startsMarker = (text: string, start: number): boolean => MARKERS.some((marker) => text.startsWith(marker, start));
+
 /** No alternative of Qwen3's word pattern matches across these pairs, or looks across them. */
 function isCut(left: string, leftEnd: number, right: string, rightStart: number): boolean {
   const before = left.charCodeAt(leftEnd - 1);
@@ -22,8 +25,8 @@ function isCut(left: string, leftEnd: number, right: string, rightStart: number)
     (before === NEWLINE && rightStart < right.length && !isSpace(after)) ||
     (after === SPACE && leftEnd > 0 && !isSpace(before)) ||
     (before >= 0x30 && before <= 0x39) ||
-    (before === MARKER_CLOSE && MARKERS.some((marker) => left.endsWith(marker, leftEnd))) ||
-    (after === MARKER_OPEN && MARKERS.some((marker) => right.startsWith(marker, rightStart)))
+    (before === MARKER_CLOSE && endsMarker(left, leftEnd)) ||
+    (after === MARKER_OPEN && startsMarker(right, rightStart))
   );
 }
 

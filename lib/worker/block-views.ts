@@ -60,7 +60,15 @@ const PREVIEW_CHARS = 160;
 
 const characterCounts = new BoundedCache<number>(4_000_000);
 
+const LONG_TEXT_CHARS = 4000;
+
+/** A long text goes by its lines, so that an edit costs one of them. */
 function charactersIn(text: string): number {
+  if (text.length < LONG_TEXT_CHARS) return charactersInPart(text);
+  return text.split('\n').reduce((sum, line) => sum + 1 + charactersInPart(line), -1);
+}
+
+function charactersInPart(text: string): number {
   const known = characterCounts.get(text);
   if (known !== undefined) return known;
   const composed = text.normalize('NFC');
