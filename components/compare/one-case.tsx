@@ -59,7 +59,7 @@ export function OneCase({ scopes }: { scopes: ReactNode }): ReactNode {
       <div className="flex shrink-0 items-center gap-2 border-b bg-panel px-4 py-2.5 *:not-nth-2:shrink-0">
         {scopes}
         <div className="mr-auto flex min-w-0">
-          <CaseMenu subject={subject} />
+          <CaseMenu />
         </div>
         {inspection && <CaseSettings subject={subject} inspection={inspection} />}
       </div>

@@ -1,7 +1,6 @@
 import { ChevronDown, Download, FilePlus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
-import type { Case } from '@/lib/case/case';
 import { useCase } from '../state/case-store';
 import { download, openCase } from '../state/library';
 import { EXAMPLES, openBlank, openExample } from '../state/opening';
@@ -9,9 +8,9 @@ import { Button } from '../ui/button';
 import { Popover, PopoverClose } from '../ui/overlays';
 import { HEADING, ITEM, SavedCases } from './saved-cases';
 
-export function CaseMenu({ subject }: { subject: Case }): ReactNode {
+export const CaseMenu = memo(function CaseMenu(): ReactNode {
   const t = useTranslations('library');
-  const name = useCase((state) => subject.title ?? state.slot?.name ?? '');
+  const name = useCase(({ subject, slot }) => subject?.title ?? slot?.name ?? '');
   const trigger = (
     <button
       type="button"
@@ -47,4 +46,4 @@ export function CaseMenu({ subject }: { subject: Case }): ReactNode {
       </div>
     </Popover>
   );
-}
+});

@@ -14,6 +14,10 @@ export const useSaving = create<SavingState>(() => ({ hasFailed: false, wasForke
 
 const unsaved = new Map<Slot, Case>();
 let saving: Promise<void> | undefined;
+let waiting: ReturnType<typeof setTimeout> | undefined;
+
+/** Writing a long case would compete with the plan of the keystroke that changed it. */
+const DRAWING_MS = 50;
 
 /** The ids of the cases and runs whose latest write was refused. */
 const refused = new Set<string>();
@@ -27,12 +31,23 @@ export async function stored(id: string, write: Promise<unknown>): Promise<void>
   if (refused.size > 0 !== useSaving.getState().hasFailed) useSaving.setState({ hasFailed: refused.size > 0 });
 }
 
-export const whenSaved = async (): Promise<void> => saving;
+function flush(): Promise<void> {
+  clearTimeout(waiting);
+  waiting = undefined;
+  return (saving ??= drain().finally(() => (saving = undefined)));
+}
 
-/** Writes at once, with no timer that a closing tab could cut short. Edits made during a write go in the next one. */
+export const whenSaved = async (): Promise<void> => (waiting ? flush() : saving);
+
+/** Writes at once. Edits made during a write go in the next one. */
 export function save(slot: Slot, subject: Case): Promise<void> {
   unsaved.set(slot, subject);
-  return (saving ??= drain().finally(() => (saving = undefined)));
+  return flush();
+}
+
+function saveAfterDrawing(slot: Slot, subject: Case): void {
+  unsaved.set(slot, subject);
+  waiting ??= setTimeout(flush, DRAWING_MS);
 }
 
 async function drain(): Promise<void> {
@@ -50,10 +65,14 @@ async function drain(): Promise<void> {
 
 /** Saves each edit, and has the browser ask before a page with unsaved work is left. Returns the way to stop. */
 export function saveEdits(): () => void {
-  const guard = (event: Event): void => void (refused.size > 0 && event.preventDefault());
+  const guard = (event: Event): void => {
+    if (waiting || saving || refused.size > 0) event.preventDefault();
+    void whenSaved();
+  };
   addEventListener('beforeunload', guard);
-  const unsubscribe = useCase.subscribe(({ slot, subject }, previous) => {
-    if (slot && subject && slot === previous.slot && subject !== previous.subject) void save(slot, subject);
+  const unsubscribe = useCase.subscribe(({ slot, subject, epoch }, previous) => {
+    if (!slot || !subject || slot !== previous.slot || subject === previous.subject) return;
+    void (epoch === previous.epoch ? saveAfterDrawing : save)(slot, subject);
   });
   return () => {
     unsubscribe();

@@ -33,6 +33,7 @@ interface Cell {
   text: string;
   /** Its first token, counted from the row's. */
   at: number;
+  /** When it is not the row's. Tokens with no style of their own share one, which makes scrolling cheaper. */
   layer?: Layer;
   isMarker?: boolean;
   isSplit?: boolean;
@@ -79,12 +80,14 @@ export const TokenRow = memo(function TokenRow({
   chosen,
   found,
 }: TokenRowProps): ReactNode {
+  const rowLayer = layerAt?.((start + end) >> 1);
   const cells = cellsOf(tokens, { start, end }, mode).map((cell): Cell => {
     const text = tokens.text.slice(offsetOf(tokens, cell.start), offsetOf(tokens, cell.end));
+    const layer = layerAt?.(cell.start);
     return {
       text: mode === 'ids' ? String(tokens.ids[cell.start]) : text,
       at: cell.start - start,
-      layer: layerAt?.(cell.start),
+      layer: layer === rowLayer ? undefined : layer,
       isMarker: tokens.markers?.get(text.trim()) === tokens.ids[cell.start] || undefined,
       isSplit: cell.end - cell.start > 1 || undefined,
       isChosen: overlaps(cell, chosen === undefined ? undefined : { start: chosen, end: chosen + 1 }),
@@ -92,7 +95,11 @@ export const TokenRow = memo(function TokenRow({
     };
   });
   return (
-    <span data-first-token={start} className="font-mono leading-6 whitespace-pre [unicode-bidi:bidi-override]">
+    <span
+      data-first-token={start}
+      style={rowLayer && layerTint(rowLayer)}
+      className="font-mono leading-6 whitespace-pre [unicode-bidi:bidi-override]"
+    >
       <Cells cells={cells} mode={mode} />
     </span>
   );

@@ -15,7 +15,7 @@ export function CaseHeader({ children }: { children?: ReactNode }): ReactNode {
       <div className="shrink-0 space-y-2 border-b bg-panel px-4 pt-2.5 pb-2">
         <div className="flex items-center gap-2 *:not-first:shrink-0 max-lg:flex-wrap">
           <div className="mr-auto flex min-w-0">
-            <CaseMenu subject={subject} />
+            <CaseMenu />
           </div>
           {inspection && <CaseSettings subject={subject} inspection={inspection} />}
         </div>

@@ -1,5 +1,5 @@
 import { ChevronDown } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import { promptsForCases, referenceOf } from '@/lib/assembly/prompts';
 import { isThinkingByTask, softSwitch } from '@/lib/assembly/settings';
@@ -71,7 +71,7 @@ export function CaseSettings({
   );
 }
 
-function WindowSetting({ window, model }: { window: number; model: Model }): ReactNode {
+const WindowSetting = memo(function WindowSetting({ window, model }: { window: number; model: Model }): ReactNode {
   const t = useTranslations('settings');
   const format = useFormatter();
   const presets = [...COMMON_WINDOWS.filter((size) => size < model.window), model.window, ...model.yarnWindows];
@@ -109,7 +109,7 @@ function WindowSetting({ window, model }: { window: number; model: Model }): Rea
       </p>
     </Popover>
   );
-}
+});
 
 export function PromptSetting({ subject, resolved }: { subject: AssembledCase; resolved?: string }): ReactNode {
   const t = useTranslations('settings');

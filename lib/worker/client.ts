@@ -1,6 +1,7 @@
 import { wrap, type Remote } from 'comlink';
 import type { Case } from '../case/case';
 import type { BrowserModel } from './browser-model';
+import { CaseSender } from './case-parcel';
 import type { Outcome } from './desk';
 import type { Inspection, Ran } from './inspection';
 import { fromParcel } from './inspection-parcel';
@@ -19,8 +20,12 @@ const started = (): RestartingWorker =>
 /** The page's one worker, started on first use. */
 export const inspector = (): Remote<InspectorService> => (service ??= wrap<InspectorService>(started()));
 
+const cases = new CaseSender();
+
 export async function inspectInWorker(subject: Case, ran?: Ran): Promise<Outcome<Inspection>> {
-  const { value, problem } = await inspector().inspect(subject, ran);
+  const { value, problem } =
+    (await inspector().inspect(cases.parcel(subject), ran)) ??
+    (await inspector().inspect(cases.wholeParcel(subject), ran))!;
   return problem ? { problem } : { value: fromParcel(value) };
 }
 

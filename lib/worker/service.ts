@@ -22,10 +22,11 @@ import type { EndpointStatus } from '../inference/served-models';
 import { spell, type SpelledTokens } from '../tokenizer/spell';
 import type { BrowserModel } from './browser-model';
 import { casesOfBlob, rowOf, type CallRow, type Surroundings } from './calls';
+import { CaseReceiver, type CaseParcel } from './case-parcel';
 import type { Desk, Outcome } from './desk';
 import { ExperimentService } from './experiment-service';
 import { inspect, type Ran } from './inspection';
-import { moving, toParcel, type Parcel } from './inspection-parcel';
+import { moving, toParcel, type InspectionParcel } from './inspection-parcel';
 import { ModelService } from './model-service';
 import { openFile, type Opened, type OpenOptions } from './open-file';
 import type { Replays } from './replays';
@@ -57,6 +58,7 @@ export class InspectorService {
   /** Shared, as the two sides of a comparison run at once. */
   private stopper = new AbortController();
   private helperStopper?: AbortController;
+  private readonly cases = new CaseReceiver();
   private latestWhatIf = 0;
   private latestListing = 0;
 
@@ -190,7 +192,10 @@ export class InspectorService {
     this.helperStopper?.abort();
   }
 
-  async inspect(subject: Case, ran?: Ran): Promise<Outcome<Parcel>> {
+  /** Undefined when the case must be sent whole. */
+  async inspect(sent: CaseParcel, ran?: Ran): Promise<Outcome<InspectionParcel> | undefined> {
+    const subject = this.cases.open(sent);
+    if (!subject) return undefined;
     const outcome = await this.desk.attempt((engine) => toParcel(inspect(subject, engine, this.desk.finder, ran)));
     return outcome.value ? moving(outcome, outcome.value) : outcome;
   }
