@@ -16,10 +16,10 @@ import {
   type Verdict,
 } from '../case/plan';
 import { excluded, kept, type Candidate } from './candidate';
-import { EMPTY_DRAFT, type Draft } from './draft';
+import { EMPTY_DRAFT } from './draft';
 import { KeptTexts } from './evidence-rules';
 import { groupKey } from './order';
-import type { Packer } from './packer';
+import type { Packer, Trial } from './packer';
 
 export interface Limits {
   /** The most input that fits. */
@@ -32,12 +32,10 @@ export interface Limits {
   keepsDuplicates?: boolean;
 }
 
-export interface Packed {
+export interface Packed extends Trial {
   /** In step with `decisions`. */
   candidates: Candidate[];
   decisions: Decision[];
-  draft: Draft;
-  layers: LayerTokens;
   /** The limits that the persona, rules and question break on their own. */
   brokenByFixedText: Check[];
   /** Required blocks that are not in the request, nor is a duplicate of theirs. */
@@ -126,9 +124,12 @@ function decisionOn(
 }
 
 export function pack(candidates: Candidate[], limits: Limits, packer: Packer): Packed {
-  let draft = EMPTY_DRAFT;
-  let layers = packer.measure(draft);
-  const brokenByFixedText = checksFor(undefined, layers, limits.caps, limits.room).filter(fails);
+  return packer.pass(() => tryEach(candidates, limits, packer));
+}
+
+function tryEach(candidates: Candidate[], limits: Limits, packer: Packer): Packed {
+  let current: Trial = { draft: EMPTY_DRAFT, layers: packer.measure(EMPTY_DRAFT) };
+  const brokenByFixedText = checksFor(undefined, current.layers, limits.caps, limits.room).filter(fails);
   const caps = { ...limits.caps };
   for (const { against } of brokenByFixedText) delete caps[against as Cap];
   const dependencies = new Dependencies(!!limits.keepsDuplicates);
@@ -142,8 +143,8 @@ export function pack(candidates: Candidate[], limits: Limits, packer: Packer): P
       return { id: block.id, ...verdict, tokens: null, order, required, checks: [] };
     }
     const layer = LAYER_OF_KIND[block.kind];
-    const { draft: next, layers: after } = packer.try(draft, block);
-    const tokens = after[layer] - layers[layer];
+    const next = packer.try(current, block);
+    const tokens = next.layers[layer] - current.layers[layer];
     const ruledOut = candidate.ruledOut ?? dependencies.ruleOut(candidate);
     if (ruledOut) return decisionOn(candidate, order, layer, tokens, ruledOut, []);
 
@@ -152,18 +153,17 @@ export function pack(candidates: Candidate[], limits: Limits, packer: Packer): P
     const held = required ? 0 : holds.forOthers(layer, index);
     const inForce = lowered === undefined ? caps : { ...caps, [ownCap]: lowered };
     // A join can move a token between layers, so every cap is checked; only the block's own, or a broken one, is shown.
-    const checks = checksFor(layers, after, inForce, limits.room - held).filter(
+    const checks = checksFor(current.layers, next.layers, inForce, limits.room - held).filter(
       (check) => check.against === 'window' || check.against === ownCap || fails(check),
     );
     const failed = checks.find(fails);
     dependencies.record(candidate, !failed);
     if (failed) return decisionOn(candidate, order, layer, tokens, whyNoRoom(failed, held), checks);
     if (!required) holds.take(layer, checks.at(-1)!.needed);
-    draft = next;
-    layers = after;
+    current = next;
     const verdict = candidate.ifSent ?? kept(required ? 'required' : 'fits');
     const decision = decisionOn(candidate, order, layer, tokens, verdict, checks);
-    if (block.kind === 'document') decision.citation = draft.evidence.count;
+    if (block.kind === 'document') decision.citation = current.draft.evidence.count;
     return decision;
   });
 
@@ -173,5 +173,5 @@ export function pack(candidates: Candidate[], limits: Limits, packer: Packer): P
   const missing = candidates
     .filter((candidate, index) => candidate.required && !isSent(decisions[index]!) && !isExcused(candidate))
     .map(({ block }) => block.id);
-  return { candidates, decisions, draft, layers, brokenByFixedText, missing };
+  return { candidates, decisions, ...current, brokenByFixedText, missing };
 }

@@ -6,6 +6,7 @@ import { withDigest } from '../case/plan-digest';
 import { policiesOf, type Policies } from '../case/policies';
 import { tokenizePrompt } from '../chat/prompt-tokens';
 import { queryOf } from '../relevance/rank';
+import { AbridgingPacker } from './abridging-packer';
 import { deniedBlocks, permittedBlocks } from './access';
 import { allocate } from './allocation';
 import type { Candidate } from './candidate';
@@ -16,6 +17,7 @@ import { Drafter } from './draft';
 import type { Engine, Planned } from './engine';
 import { expressionsOf } from './evidence-formats';
 import { EvidenceWriter } from './evidence-writer';
+import { FramingPacker } from './framing-packer';
 import { Helpers } from './helpers';
 import { fixedId, layOut } from './layout';
 import { cleanMessages } from './messages';
@@ -24,7 +26,6 @@ import { omissions } from './omissions';
 import { relieveOverflow } from './overflow';
 import { turnsIn } from './overflow-history';
 import type { Packed } from './pack';
-import { Packer } from './packer';
 import { requestBody } from './request-body';
 import { settingsOf } from './settings';
 import { encodeResults } from './tool-results';
@@ -68,7 +69,8 @@ export function planAssembled(subject: AssembledCase, engine: Engine): Planned {
     steps,
     thinking: settings.thinking,
   });
-  const packer = new Packer({ drafter, compose, format, meter });
+  const writers = { drafter, compose, format, meter };
+  const packer = format.lists ? new FramingPacker(writers, format.lists) : new AbridgingPacker(writers);
   const limits = {
     room: policies.stuff ? Infinity : settings.room,
     caps: settings.caps,

@@ -8,6 +8,7 @@ import { tokenizePrompt } from '../chat/prompt-tokens';
 import { awkwardCase, seeded } from '../testing/arbitraries';
 import { engine, planText, tokenizer, withAnswers } from '../testing/engine';
 import { planCase } from './engine';
+import { FramingPacker } from './framing-packer';
 import { Packer } from './packer';
 
 /** The first choice on offer, or a short text that holds a marker. */
@@ -41,7 +42,7 @@ test('the fast planner equals recounting the whole request for every candidate',
   const recounting = { ...engine, meter: { measure: (text) => tokenizePrompt(tokenizer, text).layers } };
   holds((fields) => {
     const fast = planned(fields).plan;
-    const renderingAll = vi.spyOn(Packer.prototype, 'listFor').mockReturnValue(undefined);
+    const renderingAll = vi.spyOn(FramingPacker.prototype, 'try').mockImplementation(Packer.prototype.try);
     const slow = planned(fields, recounting).plan;
     renderingAll.mockRestore();
     expect(fast).toEqual(slow);

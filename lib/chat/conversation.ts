@@ -65,14 +65,17 @@ export interface Conversation {
   settings?: JsonObject;
 }
 
+/** The very ropes that a format's `render` prints for its lists. */
+export interface Lists {
+  tools(tools: Chain<Piece>): Rope;
+  exchanges(exchanges: Exchanges): Rope;
+}
+
 /** A chat template. */
 export interface ChatFormat {
   render(conversation: Conversation): SourcedText;
-  /** The very ropes that `render` prints for its lists. Only a format that prints every text unchanged has them. */
-  readonly lists?: {
-    tools(tools: Chain<Piece>): Rope;
-    exchanges(exchanges: Exchanges): Rope;
-  };
+  /** Only a format that prints every text unchanged has them. */
+  readonly lists?: Lists;
   /** Only a model's own template has these. */
   readonly takesMedia?: boolean;
   mentions?(pattern: RegExp): boolean;

@@ -256,3 +256,13 @@ export const awkwardRequest = fc.record({
   reasoning_effort: maybe(fc.constantFrom('none', 'low')),
   add_generation_prompt: maybe(fc.boolean()),
 });
+
+/** Long enough for a model's own template to be run on abridged requests. */
+export const longAwkwardCase = fc
+  .tuple(awkwardCase, fc.array(block, { minLength: 40, maxLength: 90 }), fc.integer({ min: 400, max: 4000 }))
+  .map(([fields, blocks, window]) => ({
+    ...fields,
+    window,
+    prompt: { ...fields.prompt, budget: {} },
+    blocks: blocks.map((each, index) => ({ ...each, id: `b${index}` })),
+  }));

@@ -48,7 +48,7 @@ export class LoadedTokenizer implements Tokenizer {
     parts.forEach((part, index) => {
       ids.set(part.ids, token);
       midCharacter.set(part.midCharacter, token);
-      for (const start of part.starts) starts[token++] = start + offset;
+      for (let at = 0; at < part.starts.length; at++) starts[token++] = part.starts[at]! + offset;
       offset += texts[index]!.length;
     });
     return { ids, starts, midCharacter };
