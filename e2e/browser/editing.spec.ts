@@ -157,6 +157,27 @@ test('an exported case brings its runs and its comments to another browser', asy
   await other.close();
 });
 
+test('typing that waits to be saved is written before the page may close', async ({ page, context }) => {
+  await region(page, 'Blocks')
+    .getByRole('button', { name: /^Question/ })
+    .click();
+  await region(page, 'Selected block').getByRole('textbox').click();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 1000);
+  await page.keyboard.insertText('LAST WORDS');
+  await expect(region(page, /^The prompt as tokens/)).toContainText('LAST');
+  const asked = page.waitForEvent('dialog');
+  await page.close({ runBeforeUnload: true });
+  await (await asked).dismiss();
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await page.clock.resume();
+  await region(other, 'Blocks')
+    .getByRole('button', { name: /^Question/ })
+    .click();
+  await expect(region(other, 'Selected block')).toContainText('LAST WORDS');
+});
+
 test('with full storage, leaving the page is questioned', async ({ page }) => {
   await page.evaluate(
     () =>

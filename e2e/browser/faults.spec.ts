@@ -32,6 +32,16 @@ test('after a trap in WASM, the edit that met it is planned by a new worker, whi
   expect(page.workers()).not.toContain(first);
 });
 
+test('a new worker is sent the blocks that the old one held', async ({ page }) => {
+  await page.getByLabel('Thinking', { exact: true }).selectOption('Off');
+  await expect(totals(page)).toContainText('792 input');
+  const closed = page.workers()[0].waitForEvent('close');
+  await crash(page);
+  await closed;
+  await page.getByLabel('Thinking', { exact: true }).selectOption('On');
+  await expect(totals(page)).toContainText('788 input');
+});
+
 test('a worker that falls silent is replaced', async ({ page }) => {
   await page.clock.install();
   await page.reload();

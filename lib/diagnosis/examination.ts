@@ -47,9 +47,15 @@ export class Examination {
   readonly body: Record<string, unknown>;
   /** An imported request's blocks. None for an assembled one. */
   readonly blocks: ImportedBlock[];
+  /** The objects among `body.messages`. */
+  readonly messages: Record<string, unknown>[];
+  /** The stretches of the prompt that are not the template's. */
+  readonly spans: Span[];
   readonly kinship: Rendered['kinship'];
   readonly gaps: Gap[];
   readonly outcome: Outcome;
+  private tokensOfBlock?: Map<string | undefined, [start: number, end: number]>;
+  private blockOfMessage?: Map<number, string>;
 
   /** `ran` is what came of running this very plan, and outranks the log. */
   constructor(
@@ -68,19 +74,12 @@ export class Examination {
     this.body = isImported(subject)
       ? (toPlain(imported!.body) as Record<string, unknown>)
       : { ...subject.sampling, response_format: engine.prompts.resolve(subject.prompt).prompt.response_format };
+    this.messages = Array.isArray(this.body.messages) ? this.body.messages.filter(isRecord) : [];
+    this.spans = prompt.spans.filter(({ layer }) => layer !== 'template');
   }
 
   get isImported(): boolean {
     return this.planned.imported !== undefined;
-  }
-
-  get messages(): Record<string, unknown>[] {
-    return Array.isArray(this.body.messages) ? this.body.messages.filter(isRecord) : [];
-  }
-
-  /** The stretches of the prompt that are not the template's. */
-  get spans(): Span[] {
-    return this.prompt.spans.filter(({ layer }) => layer !== 'template');
   }
 
   textOf({ start, end }: Span): string {
@@ -101,12 +100,23 @@ export class Examination {
   }
 
   atBlock(id: string | undefined): Pointer {
-    const own = this.spans.filter(({ block }) => block === id);
-    return { block: id, tokens: own.length > 0 ? [own[0]!.tokenStart, own.at(-1)!.tokenEnd] : undefined };
+    if (!this.tokensOfBlock) {
+      this.tokensOfBlock = new Map();
+      for (const { block, tokenStart, tokenEnd } of this.spans)
+        this.tokensOfBlock.set(block, [this.tokensOfBlock.get(block)?.[0] ?? tokenStart, tokenEnd]);
+    }
+    return { block: id, tokens: this.tokensOfBlock.get(id) };
   }
 
   atMessage(index: number): Pointer {
-    return this.atBlock(this.blocks.find(({ path }) => path[0] === 'messages' && path[1] === index)?.id);
+    // Reversed, so that a message's first block is the one that stays.
+    this.blockOfMessage ??= new Map(
+      this.blocks
+        .filter(({ path }) => path[0] === 'messages')
+        .reverse()
+        .map(({ path, id }) => [path[1], id]),
+    );
+    return this.atBlock(this.blockOfMessage.get(index));
   }
 
   /** The edits that rewrite an imported request's messages, block by block. */

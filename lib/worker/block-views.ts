@@ -54,7 +54,7 @@ interface Sent {
   tokenEnd: number;
 }
 
-type Described = Pick<BlockView, 'id' | 'name' | 'index' | 'fields' | 'part'> & { text: string };
+type Described = Pick<BlockView, 'id' | 'name' | 'index' | 'fields' | 'part'> & { text(): string };
 
 const PREVIEW_CHARS = 160;
 
@@ -98,17 +98,22 @@ export function blockViews(subject: Case, { plan, prompt, denied, imported }: Pl
 
   const decisions = new Map(plan.decisions.map((decision) => [decision.id, decision]));
   const places = placesOfExcluded(plan.decisions, sent, prompt.spans, isImported(subject));
-  const views = described.map(({ text, ...block }): BlockView => {
-    const decision = decisions.get(block.id);
-    const own = sent.get(block.id);
+  const views = described.map(({ id, name, index, fields, part, text }): BlockView => {
+    const decision = decisions.get(id);
+    const own = sent.get(id);
+    const shown = own && !isImported(subject) ? '' : text();
     return {
-      ...block,
+      id,
+      name,
+      index,
+      fields,
+      part,
       decision,
-      layer: decision ? decision.layer : (own?.layer ?? layerOfPart(block.id)),
+      layer: decision ? decision.layer : (own?.layer ?? layerOfPart(id)),
       tokens: own?.tokens ?? (decision ? decision.tokens : 0),
-      characters: own?.characters ?? charactersIn(text),
-      preview: own && !isImported(subject) ? '' : text.slice(0, PREVIEW_CHARS).toWellFormed(),
-      atToken: own?.tokenStart ?? places.get(block.id) ?? 0,
+      characters: own?.characters ?? charactersIn(shown),
+      preview: shown.slice(0, PREVIEW_CHARS).toWellFormed(),
+      atToken: own?.tokenStart ?? places.get(id) ?? 0,
     };
   });
   const rank = ({ decision, layer, index = 0 }: BlockView): number =>
@@ -117,7 +122,8 @@ export function blockViews(subject: Case, { plan, prompt, denied, imported }: Pl
 }
 
 function importedBlock({ id, label: role, text, path, marker, start, whole }: ImportedBlock): Described {
-  if (path[0] === 'tools') return { id, text, name: { kind: 'given', text: role }, fields: [{ path, isJson: true }] };
+  if (path[0] === 'tools')
+    return { id, text: () => text, name: { kind: 'given', text: role }, fields: [{ path, isJson: true }] };
   const number = path[1] + 1;
   const name: BlockName =
     id === whole.id
@@ -126,7 +132,7 @@ function importedBlock({ id, label: role, text, path, marker, start, whole }: Im
         ? { kind: 'given', text: marker.replace(/^#+ /, '') }
         : { kind: 'piece', role, number, piece: id.slice(whole.id.length + 1) };
   const part = canSplit(whole) ? { message: whole.id, start } : undefined;
-  return { id, text, name, part, fields: [{ path: [...path, 'content'] }] };
+  return { id, text: () => text, name, part, fields: [{ path: [...path, 'content'] }] };
 }
 
 /** A part that was edited down to nothing must stay in the list, or it could not be edited back. */
@@ -147,7 +153,7 @@ function promptParts({ steps = [] }: AssembledCase): Described[] {
   const part = (name: PromptLayer | 'question' | 'steps', fields: Field[]): Described => ({
     id: fixedId(name),
     name: { kind: 'part', part: name },
-    text: '',
+    text: () => '',
     fields,
   });
   return [
@@ -157,35 +163,32 @@ function promptParts({ steps = [] }: AssembledCase): Described[] {
   ];
 }
 
+function fieldsOf(block: Block, index: number): Field[] {
+  const path = (key: string): Path => ['blocks', index, key];
+  if (isKind(block, 'history')) return messageFields(block.messages, path('messages'));
+  if (isKind(block, 'tool')) return [{ path: path('definition'), isJson: true }];
+  if (isKind(block, 'tool_result')) return [{ path: path('result'), isJson: typeof block.result === 'object' }];
+  if (isKind(block, 'guideline'))
+    return [
+      { path: path('condition'), part: 'condition' },
+      { path: path('text'), part: 'content' },
+    ];
+  return typeof block.text === 'string' ? [{ path: path('text') }] : [];
+}
+
 function caseBlocks(blocks: Block[], deniedAt: Set<number>): Described[] {
+  const described: Described[] = [];
   let turns = 0;
-  return blocks.flatMap((block, index): Described[] => {
-    if (deniedAt.has(index)) return [];
-    const named = (text: string): BlockName => ({ kind: 'given', text: block.title ?? text });
-    const common = { id: block.id, index, text: textOf(block) };
-    if (isKind(block, 'history')) {
-      turns++;
-      const name: BlockName = block.title ? named(block.id) : { kind: 'turn', number: turns };
-      return [{ ...common, name, fields: messageFields(block.messages, ['blocks', index, 'messages']) }];
-    }
-    if (isKind(block, 'tool'))
-      return [
-        {
-          ...common,
-          name: named(block.definition.name),
-          fields: [{ path: ['blocks', index, 'definition'], isJson: true }],
-        },
-      ];
-    const field = (key: string, more?: Omit<Field, 'path'>): Field => ({ path: ['blocks', index, key], ...more });
-    const fields = isKind(block, 'tool_result')
-      ? [field('result', { isJson: typeof block.result === 'object' })]
-      : isKind(block, 'guideline')
-        ? [field('condition', { part: 'condition' }), field('text', { part: 'content' })]
-        : typeof block.text === 'string'
-          ? [field('text')]
-          : [];
-    return [{ ...common, name: named(block.id), fields }];
+  blocks.forEach((block, index) => {
+    if (deniedAt.has(index)) return;
+    if (block.kind === 'history') turns++;
+    const name: BlockName =
+      block.kind === 'history' && !block.title
+        ? { kind: 'turn', number: turns }
+        : { kind: 'given', text: block.title ?? (isKind(block, 'tool') ? block.definition.name : block.id) };
+    described.push({ id: block.id, name, index, fields: fieldsOf(block, index), text: () => textOf(block) });
   });
+  return described;
 }
 
 /** An excluded block goes after the last kept one of its layer that was tried before it; a turn goes before it. */
