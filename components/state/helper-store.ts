@@ -27,7 +27,7 @@ export function useHelperEndpoint(): { all: EndpointStatus[]; chosen?: EndpointS
   return { all, chosen: all.find(({ name }) => name === wanted) ?? all[0] };
 }
 
-export const stopHelpers = (): Promise<void> => inspector().stopAssisting();
+export const stopHelpers = (): Promise<void> => inspector().runs.stopAssisting();
 
 /** Each answer goes into the case as it arrives, so edits made meanwhile are kept, and so is all before a failure. */
 export async function runHelpers(endpoint: EndpointStatus): Promise<void> {
@@ -39,6 +39,6 @@ export async function runHelpers(endpoint: EndpointStatus): Promise<void> {
     else if (typeof event === 'string') useHelpers.setState({ step: event });
     else editAssembled((current) => withHelperResult(current, event));
   };
-  const { value: failure } = await inspector().assist(subject, endpoint, proxy(onEvent));
+  const { value: failure } = await inspector().runs.assist(subject, endpoint, proxy(onEvent));
   useHelpers.setState({ isRunning: false, failure: failure && { ...failure, slot } });
 }

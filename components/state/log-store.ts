@@ -22,14 +22,14 @@ export async function listCalls(file: NonNullable<LogState['file']>, around: Sur
   const take = async (more: CallRow[]): Promise<void> => {
     if (isWanted()) useLog.setState(({ rows }) => ({ rows: rows.concat(more) }));
   };
-  const { problem } = await inspector().listCalls(file.blob, around, proxy(take));
+  const { problem } = await inspector().log.listCalls(file.blob, around, proxy(take));
   if (isWanted() && useLog.getState().status === 'reading')
     useLog.setState({ status: problem ? 'stopped' : 'read', problem });
 }
 
 export function stopListing(): void {
   useLog.setState({ status: 'stopped' });
-  void inspector().stopListing();
+  void inspector().log.stopListing();
 }
 
 export function closeLog(): void {

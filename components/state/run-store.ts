@@ -103,7 +103,7 @@ export async function stream(
     else checkpoint ??= setTimeout(write, CHECKPOINT_MS);
   };
   const { ids, text } = planned.prompt;
-  const ended: RunResult | { problem: Problem } = await inspector().run(
+  const ended: RunResult | { problem: Problem } = await inspector().runs.run(
     planned.plan,
     { ids, text },
     endpoint,
@@ -115,4 +115,4 @@ export async function stream(
   else useRuns.setState({ liveId: undefined });
 }
 
-export const stopRun = (): Promise<void> => inspector().stop();
+export const stopRun = (): Promise<void> => inspector().runs.stop();

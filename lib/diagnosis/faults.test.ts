@@ -146,6 +146,19 @@ test('the window is taken from the error, and otherwise is assumed', () => {
   ]);
 });
 
+test('the note on an assumed window says when its figure is the server’s', () => {
+  const noteFor = (model) => {
+    const reply = replying({ content: 'Hello.' }, 'stop', { prompt_tokens: 9, completion_tokens: 2 });
+    const subject = logged({ model, messages: [user(model === 'gpt-4o' ? 'Hi there' : 'Hi')] }, reply, {});
+    return noticeText(
+      english,
+      findings(subject).find(({ code }) => code === 'window_assumed'),
+    );
+  };
+  expect(noteFor('gpt-4o')).toContain('By the server’s count, this request overflows any window below 10.');
+  expect(noteFor('Qwen/Qwen3-8B')).toContain('This request overflows any window below 10.');
+});
+
 test('a long prompt gets a note', () =>
   expect(findings(logged({ messages: [user(words(33_000))] }, undefined, { window: 40_000 }))).toMatchObject([
     { code: 'long_context', severity: 'note' },

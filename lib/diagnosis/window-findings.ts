@@ -29,7 +29,13 @@ export const checkWindow: Check = (exam) => {
   const isCutInstead = exam.body.truncate_prompt_tokens != null && input >= plan.window;
   if (!isRefusedHere && (excess <= 0 || hasOtherWindow || isCutInstead))
     return plan.window_assumed && !gaps.includes('no_messages')
-      ? [finding('window_assumed', 'note', { need, window: plan.window })]
+      ? [
+          finding('window_assumed', 'note', {
+            need,
+            window: plan.window,
+            counted: input === plan.input_tokens ? 'ours' : 'server',
+          }),
+        ]
       : [];
 
   const largest = LAYERS.reduce((most, layer) => (plan.layers[layer] > plan.layers[most] ? layer : most));

@@ -15,21 +15,19 @@ import { changeDiff } from '../diagnosis/change-diff';
 import { readBlocks } from '../importers/read-blocks';
 import { withCase } from '../importers/read-input';
 import { replanned } from '../importers/replan';
-import { runHelperSteps, type AssistOptions, type HelperFailure } from '../inference/assist';
-import { REPLAY_ENDPOINT } from '../inference/local-endpoints';
-import { Run, type RunResult } from '../inference/run';
-import type { EndpointStatus } from '../inference/served-models';
 import { spell, type SpelledTokens } from '../tokenizer/spell';
 import type { BrowserModel } from './browser-model';
-import { casesOfBlob, rowOf, type CallRow, type Surroundings } from './calls';
+import type { Surroundings } from './calls';
 import { CaseReceiver, type CaseParcel } from './case-parcel';
 import type { Desk, Outcome } from './desk';
 import { ExperimentService } from './experiment-service';
 import { inspect, type Ran } from './inspection';
 import { moving, toParcel, type InspectionParcel } from './inspection-parcel';
+import { LogService } from './log-service';
 import { ModelService } from './model-service';
 import { openFile, type Opened, type OpenOptions } from './open-file';
 import type { Replays } from './replays';
+import { RunService } from './run-service';
 import type { Share, ShareChoices } from './share-service';
 import { VersionService } from './version-service';
 
@@ -44,27 +42,22 @@ export interface WhatIf {
   steps: WindowStep[];
 }
 
-/** Often enough to read along, seldom enough that a fast model does not flood the page. */
-const PROGRESS_INTERVAL_MS = 60;
-/** The page sorts and charts all the rows again with each batch. */
-const LISTING_INTERVAL_MS = 400;
-
 /** What the page asks of the worker. */
 export class InspectorService {
   readonly versions: VersionService & ProxyMarked;
   readonly experiments: ExperimentService & ProxyMarked;
   readonly models: ModelService & ProxyMarked;
+  readonly runs: RunService & ProxyMarked;
+  readonly log: LogService & ProxyMarked;
   readonly replays: Replays & ProxyMarked;
-  /** Shared, as the two sides of a comparison run at once. */
-  private stopper = new AbortController();
-  private helperStopper?: AbortController;
   private readonly cases = new CaseReceiver();
   private latestWhatIf = 0;
-  private latestListing = 0;
 
   constructor(private readonly desk: Desk) {
     this.versions = proxy(new VersionService(desk));
     this.experiments = proxy(new ExperimentService(desk));
+    this.runs = proxy(new RunService(desk));
+    this.log = proxy(new LogService(desk));
     this.replays = proxy(desk.replays);
     this.models = proxy(new ModelService(desk));
   }
@@ -91,32 +84,6 @@ export class InspectorService {
 
   open(file: Blob, around: Surroundings, options: OpenOptions = {}): Promise<Outcome<Opened>> {
     return this.desk.attempt((engine) => openFile(file, around, options, engine, this.desk.finder));
-  }
-
-  /** Diagnoses every call of a file. It lets edits through between batches, and gives way to a newer listing. */
-  listCalls(file: Blob, around: Surroundings, onRows: (rows: CallRow[]) => Promise<void>): Promise<Outcome<void>> {
-    const own = ++this.latestListing;
-    return this.desk.attempt(async (engine) => {
-      const rows: CallRow[] = [];
-      let [index, pausedAtMs, sentAtMs] = [0, performance.now(), 0];
-      try {
-        for await (const found of casesOfBlob(file, engine)) {
-          if (own !== this.latestListing) return;
-          rows.push(await rowOf(found, index++, around, engine, this.desk.finder));
-          if (performance.now() - pausedAtMs < PROGRESS_INTERVAL_MS) continue;
-          const isDue = pausedAtMs - sentAtMs > LISTING_INTERVAL_MS;
-          if (isDue) sentAtMs = pausedAtMs;
-          await (isDue ? onRows(rows.splice(0)) : new Promise((resolve) => setTimeout(resolve)));
-          pausedAtMs = performance.now();
-        }
-      } finally {
-        await onRows(rows);
-      }
-    });
-  }
-
-  stopListing(): void {
-    this.latestListing++;
   }
 
   replan(subject: ImportedCase, under: string | undefined): Promise<Outcome<Case>> {
@@ -168,30 +135,6 @@ export class InspectorService {
     });
   }
 
-  assist(
-    subject: Case,
-    { name, models = [] }: EndpointStatus,
-    onEvent: AssistOptions['onEvent'],
-  ): Promise<Outcome<HelperFailure | undefined>> {
-    const { signal } = (this.helperStopper = new AbortController());
-    return this.desk.attempt(async (engine) => {
-      const options = {
-        engine,
-        signal,
-        onEvent,
-        // Nothing is shown while a helper step runs, so its replay need not take its time.
-        send: (await (name === REPLAY_ENDPOINT ? this.desk.replays.player(true) : this.desk.calling(name, signal)))
-          .send,
-        models: async () => (name === REPLAY_ENDPOINT ? this.desk.replays.models() : models),
-      };
-      return (await runHelperSteps(subject, options)).failure;
-    });
-  }
-
-  stopAssisting(): void {
-    this.helperStopper?.abort();
-  }
-
   /** Undefined when the case must be sent whole. */
   async inspect(sent: CaseParcel, ran?: Ran): Promise<Outcome<InspectionParcel> | undefined> {
     const subject = this.cases.open(sent);
@@ -211,32 +154,5 @@ export class InspectorService {
     return typeof source === 'string'
       ? { ...tokenizer.tokenize(source), text: source, markers: tokenizer.markers }
       : spell(source, tokenizer);
-  }
-
-  /** Runs a plan as it was inspected: later edits to the case do not reach it. */
-  async run(
-    plan: Plan,
-    prompt: Pick<SpelledTokens, 'ids' | 'text'>,
-    endpoint: string,
-    onProgress: (result: RunResult) => void,
-  ): Promise<RunResult> {
-    const { signal } = this.stopper;
-    const tokenizer = await this.desk.tokenizerOf(plan.model);
-    const run = new Run(plan, prompt, { ...(await this.desk.calling(endpoint, signal)), tokenizer });
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    onProgress(run.result());
-    const result = await run.finish(() => {
-      timer ??= setTimeout(() => {
-        timer = undefined;
-        onProgress(run.result());
-      }, PROGRESS_INTERVAL_MS);
-    });
-    clearTimeout(timer);
-    return result;
-  }
-
-  stop(): void {
-    this.stopper.abort();
-    this.stopper = new AbortController();
   }
 }
