@@ -1,9 +1,10 @@
-import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { useTranslations } from 'use-intl';
 import { indentJson } from '@/lib/case/json-spelling';
 import { curlSnippet, pythonSnippet } from '@/lib/chat/snippets';
 import { streamingBody } from '@/lib/chat/streaming';
 import type { Inspection } from '@/lib/worker/inspection';
+import { useSettled } from '../state/use-settled';
 import { Callout } from '../ui/badge';
 import { CopyButton } from '../ui/copy-button';
 import { Editor } from '../ui/editor';
@@ -14,7 +15,7 @@ type Form = 'json' | 'curl' | 'python' | 'chatml';
 export function RequestView({ inspection }: { inspection: Inspection }): ReactNode {
   const t = useTranslations('request');
   const [form, setForm] = useState<Form>('json');
-  const { plan, prompt } = useDeferredValue(inspection);
+  const { plan, prompt } = useSettled(inspection, inspection);
   const body = useMemo(() => plan.request && streamingBody(plan.request), [plan.request]);
   const copied = useMemo(
     () =>

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import dynamic from 'next/dynamic';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useFormatter, useTranslations } from 'use-intl';
 import type { Case } from '@/lib/case/case';
 import { windowStepText } from '@/lib/wording/sentences';
@@ -8,9 +8,10 @@ import { inspector } from '@/lib/worker/client';
 import type { Inspection } from '@/lib/worker/inspection';
 import { edit, useInspected } from '../state/case-store';
 import { useBlocks } from '../state/derived';
+import { useSettled } from '../state/use-settled';
 import { Baseline } from './baseline';
 
-const ShrinkChart = dynamic(() => import('./shrink-chart'), { ssr: false });
+const ShrinkChart = memo(dynamic(() => import('./shrink-chart'), { ssr: false }));
 
 const versions = new WeakMap<Case, number>();
 let latestVersion = 0;
@@ -24,7 +25,8 @@ export function WhatIfView({ inspection }: { inspection: Inspection }): ReactNod
   const t = useTranslations();
   const format = useFormatter();
   const { nameOf } = useBlocks(inspection.blocks);
-  const subject = useInspected();
+  const latest = useInspected();
+  const subject = useSettled(latest, inspection);
   const { data, isFetching } = useQuery({
     queryKey: ['what-if', versionOf(subject)],
     queryFn: async () => (await inspector().whatIf(subject)).value ?? null,
@@ -42,7 +44,7 @@ export function WhatIfView({ inspection }: { inspection: Inspection }): ReactNod
     return text ? { window: step.window, text } : [];
   });
   return (
-    <div aria-busy={isFetching} className="min-h-0 flex-1 space-y-5 overflow-y-auto p-4">
+    <div aria-busy={isFetching || subject !== latest} className="min-h-0 flex-1 space-y-5 overflow-y-auto p-4">
       <Baseline plan={inspection.plan} stuffed={data.stuffed} />
       <section aria-label={t('whatIf.shrinkTitle')}>
         <h3 className="font-semibold">{t('whatIf.shrinkTitle')}</h3>

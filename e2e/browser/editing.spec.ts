@@ -157,6 +157,22 @@ test('an exported case brings its runs and its comments to another browser', asy
   await other.close();
 });
 
+test('in a long case, the request follows an edit once typing pauses', async ({ page }) => {
+  const blocks = [{ id: 'long', kind: 'document', text: '7 '.repeat(20_000) }];
+  const subject = { model: 'Qwen/Qwen3-4B-Instruct-2507', prompt: { layers: { persona: 'P' } }, question: 'Q', blocks };
+  await drop(page, 'long.json', JSON.stringify(subject));
+  await expect(totals(page)).toContainText('40,0');
+  await page.getByRole('tab', { name: 'Request' }).click();
+  const before = await page.getByTestId('digest').textContent();
+  await region(page, 'Blocks')
+    .getByRole('button', { name: /^Question/ })
+    .click();
+  await region(page, 'Selected block').getByRole('textbox').fill('Another?');
+  await expect(page.getByTestId('digest')).not.toHaveText(before);
+  await region(page, 'Selected block').getByRole('textbox').fill('Q');
+  await expect(page.getByTestId('digest')).toHaveText(before);
+});
+
 test('typing that waits to be saved is written before the page may close', async ({ page, context }) => {
   await region(page, 'Blocks')
     .getByRole('button', { name: /^Question/ })
