@@ -25,6 +25,7 @@ import { tokenAfterKey } from './arrow-keys';
 import { holds, spanAt, tokenRows, withExcluded, type PromptRow } from './prompt-rows';
 import { ExcludedBlock, GUTTER_PX, SectionLabel, SectionRate } from './row-views';
 import { useTokenOptions } from './token-toolbar';
+import { useGlyphs } from './use-glyphs';
 
 const SECTION_GAP_PX = 6;
 const EXCLUDED_PX = 58;
@@ -52,6 +53,7 @@ export const TokenView = memo(function TokenView({
   const { byId, nameOf } = useBlocks(blocks);
   const scroller = useRef<HTMLDivElement>(null);
   const width = useWidth(scroller);
+  useGlyphs(prompt.text);
   const [pointed, setPointed] = useState<Pointed>();
 
   const plainRows = useMemo(
