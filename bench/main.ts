@@ -6,6 +6,7 @@ import { chromium } from '@playwright/test';
 import { installedTokenizer } from '../lib/cli/installation';
 import { table } from '../lib/cli/output';
 import { chromiumOptions } from '../scripts/chromium';
+import { edits } from './edits';
 import { log } from './log';
 import { packing } from './packing';
 import type { Result } from './result';
@@ -41,7 +42,7 @@ if (wants('S8')) {
   const [inputs, browser] = [new Workloads(shared), await chromium.launch(chromiumOptions())];
   scaled.push(...(await scalingInPage(browser, inputs)));
   await browser.close();
-  scaled.push(...scaling(inputs));
+  scaled.push(...scaling(inputs), ...(await edits(inputs)));
 }
 results.sort((a, b) => a.id.localeCompare(b.id));
 
@@ -59,7 +60,11 @@ const scaledRows = scaled.map(({ work, size, ms: [small, large], megabytes, long
   Math.round(small),
   Math.round(large),
   Number((large / small).toFixed(1)),
-  megabytes ? `${megabytes.map(Math.round).join(' to ')} MB` : `longest task ${Math.round(longestTaskMs!)} ms`,
+  megabytes
+    ? `${megabytes.map(Math.round).join(' to ')} MB`
+    : longestTaskMs === undefined
+      ? ''
+      : `longest task ${Math.round(longestTaskMs)} ms`,
 ]);
 const tables = [
   rows.length > 0 && table(['', 'Work', 'Ours, ms', 'Peer, ms', 'Ratio', 'Target'], rows),

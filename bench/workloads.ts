@@ -67,7 +67,25 @@ export class Workloads {
     return this.evidence(count, { window: 250 * count, policies: { overflow: ['extract'] } });
   }
 
-  tools(count: number): string {
+  private turns(count: number): { role: string; content: string }[][] {
+    return Array.from({ length: count }, (_, index) => [
+      { role: 'user', content: this.asked(index).question },
+      { role: 'assistant', content: this.passage(index).slice(0, 300) },
+    ]);
+  }
+
+  history(count: number, fields: object = {}): string {
+    const blocks = this.turns(count).map((messages, index) => ({ id: `t${index}`, kind: 'history', messages }));
+    return this.evidence(0, { blocks, ...fields });
+  }
+
+  /** The same as a request that was sent. */
+  chat(count: number): string {
+    const messages = [...this.turns(count).flat(), { role: 'user', content: this.asked(0).question }];
+    return JSON.stringify({ request: JSON.stringify({ model: MODEL, messages }) });
+  }
+
+  tools(count: number, fields: object = {}): string {
     const known = this.requests.flatMap(({ tools }) => tools.map((tool: { function: object }) => tool.function));
     const blocks = Array.from({ length: count }, (_, index) => {
       const name = `${known[index % known.length].name}_${index}`;
@@ -79,6 +97,7 @@ export class Workloads {
       policies: { tool_selection: 'lexical' },
       question: 'Find the area of a triangle.',
       blocks,
+      ...fields,
     });
   }
 

@@ -14,6 +14,12 @@ export const PARSER_FLAGS = ['--reasoning-parser', 'qwen3', '--enable-prompt-tok
 
 const LOOPBACK_ONLY = { VLLM_NO_USAGE_STATS: '1', VLLM_HOST_IP: '127.0.0.1', GLOO_SOCKET_IFNAME: 'lo' };
 
+/** Other tests' processes are kept from the Hub. This server loads its model from there, by name. */
+const HUB_SETTINGS = {
+  HF_ENDPOINT: 'https://huggingface.co',
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('HF_'))),
+};
+
 /** Starts a server before the enclosing suite and stops it after. The object is filled in once it is up. */
 export function during(describeServer) {
   const server = {};
@@ -55,7 +61,7 @@ export const cpuServer = (model, flags) => ({
     '4096',
     ...flags,
   ],
-  env: { VLLM_CPU_KVCACHE_SPACE: '1' },
+  env: { ...HUB_SETTINGS, VLLM_CPU_KVCACHE_SPACE: '1' },
 });
 
 export function scriptedServer(variant, flags) {
