@@ -8,7 +8,9 @@ import { Packer, type Trial } from './packer';
 /** Up to here, rendering the whole request for each block is quick enough. */
 const TRIED_WHOLE = 16;
 
-const isPowerOfFour = (count: number): boolean => Number.isInteger(Math.log2(count) / 2);
+/** After that, the blocks of each kind that are tried both ways. */
+const CONFIRMED = [1, 4, 16, 64];
+
 const areEqual = (a: LayerTokens, b: LayerTokens): boolean => LAYERS.every((layer) => a[layer] === b[layer]);
 
 /** The template prints a block otherwise in the whole request than in the abridged one. */
@@ -20,7 +22,7 @@ const mayComeFromAbridging = (error: unknown): boolean =>
 
 /**
  * For a model's own template, which would take quadratic time if it ran over the whole request for each block. A block
- * is tried beside its neighbours alone. The whole request is rendered at intervals and at the end, and if it ever
+ * is tried beside its neighbours alone. The whole request is rendered for a few blocks and at the end, and if it ever
  * disagrees, the pass starts again on whole requests.
  */
 export class AbridgingPacker extends Packer {
@@ -63,7 +65,7 @@ export class AbridgingPacker extends Packer {
     const step = `${block.kind} ${followsRefusal}`;
     const count = (this.triedOfKind.get(step) ?? 0) + 1;
     this.triedOfKind.set(step, count);
-    if (isPowerOfFour(count)) this.confirm(trial);
+    if (CONFIRMED.includes(count)) this.confirm(trial);
     return trial;
   }
 
