@@ -4,7 +4,8 @@ import type { Piece } from '../chat/text';
 import { detached, ENTRY_OVERHEAD_CHARS } from '../tokenizer/bounded-cache';
 import type { Tokenizer } from '../tokenizer/tokenizer';
 
-const MOST_CHARS = 2_000_000;
+/** Room for the joins of a case of a million tokens. */
+const MOST_CHARS = 8_000_000;
 
 /** Pieces with no cut between them, as the last of them and the join before it. Equal joins are one object. */
 export interface Join extends Piece {

@@ -1,6 +1,7 @@
 // Stored messages, tool definitions and tool results as they are sent.
 import type { ToolBlock, ToolResultBlock, TurnMessage } from '../case/block';
 import { fromPlain } from '../case/json';
+import { oncePer } from '../case/once-per';
 import type { Message, ToolCall } from '../chat/conversation';
 import { printedArguments, readTool } from '../chat/read-tools';
 import { piece, type Source } from '../chat/text';
@@ -9,14 +10,14 @@ import { BoundedCache } from '../tokenizer/bounded-cache';
 /** Neutralises markers in a block's text. */
 export type Clean = (text: string) => string;
 
-/** A catalogue is written again at every keystroke. */
+/** For a catalogue that arrives as a new copy with each question. */
 const definitions = new BoundedCache<string>(4_000_000);
 
-export function toolJson({ definition: { name, description, parameters } }: ToolBlock): string {
+export const toolJson = oncePer(({ definition: { name, description, parameters } }: ToolBlock): string => {
   const tool = { function: { name, description, parameters } };
   const key = JSON.stringify(tool);
   return definitions.get(key) ?? definitions.set(key, readTool(fromPlain(tool), []).json);
-}
+});
 
 /** A leading think block; with a template that opens it itself, a reply holds only the closing tag's line. */
 const OLD_REASONING = /^(?:\s*<think>[^]*?<\/think>|[^]*?\n<\/think>\n)\s*/;

@@ -1,6 +1,7 @@
 // Progressive disclosure: which tools of a catalogue are offered to the model.
 import type { ToolBlock } from '../case/block';
 import { isRecord } from '../case/fields';
+import { oncePer } from '../case/once-per';
 import type { Verdict } from '../case/plan';
 import type { Policies } from '../case/policies';
 import { byScore, scoresOf, type Query } from '../relevance/rank';
@@ -37,9 +38,10 @@ function wordsIn(schema: unknown): string {
 }
 
 /** The name stands twice, as it says most about the tool. */
-function searchText({ definition: { name, description, parameters }, title, group, keywords = [] }: ToolBlock): string {
-  return [name, name, title, group, ...keywords, description, wordsIn(parameters)].join('\n');
-}
+const searchText = oncePer(
+  ({ definition: { name, description, parameters }, title, group, keywords = [] }: ToolBlock): string =>
+    [name, name, title, group, ...keywords, description, wordsIn(parameters)].join('\n'),
+);
 
 const spaced = (text: string): string =>
   ` ${text

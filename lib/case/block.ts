@@ -15,6 +15,7 @@ import {
   text,
   wordOf,
 } from './fields';
+import { oncePer } from './once-per';
 import type { BlockLayer } from './plan';
 import { writtenAs } from './written-forms';
 
@@ -217,10 +218,12 @@ export const LAYER_OF_KIND = {
   tool_result: 'tool_results',
 } as const satisfies Record<KnownBlock['kind'], BlockLayer>;
 
+const definitionText = oncePer(({ definition }: ToolBlock): string => JSON.stringify(definition));
+
 /** A block's words, for previews and for searching. */
 export function textOf(block: Block): string {
   if (isKind(block, 'history')) return block.messages.flatMap((message) => message.content || []).join('\n');
-  if (isKind(block, 'tool')) return JSON.stringify(block.definition);
+  if (isKind(block, 'tool')) return definitionText(block);
   if (isKind(block, 'tool_result'))
     return typeof block.result === 'string' ? block.result : (JSON.stringify(block.result) ?? '');
   return typeof block.text === 'string' ? block.text : '';

@@ -10,7 +10,7 @@ import { normalise, refusePiledMarks } from './qwen3-words';
 import type { TokenBytes } from './token-bytes';
 import type { Tokenizer, Tokens } from './tokenizer';
 
-const PART_CACHE_CHARS = 4_000_000;
+const PART_CACHE_CHARS = 8_000_000;
 
 /** Most parts are only ever counted, so their offsets wait until they are asked for. */
 type Part = Pick<Tokens, 'ids'> & { located?: Tokens };
